@@ -1,0 +1,51 @@
+"""What reading gives: checked predictions, with the names and notices that every view states."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from evaluator.notices import Notice
+from evaluator.stats.predictions import ClassPredictions, Predictions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Source:
+    """Where predictions came from, and what happened to them on the way."""
+
+    name: str = "Predictions"
+    #: The SHA-256 of the file, where there is one.
+    digest: str | None = None
+    #: The rows that were used, with all their columns, aligned with the predictions.
+    #: The index is each row's number in the file.
+    rows: pd.DataFrame | None = None
+    #: The columns of `rows` that identify a case and that split the cases into groups.
+    id_column: str | None = None
+    group_column: str | None = None
+    dropped: int = 0
+    notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    """A two-class problem."""
+
+    positive: str
+    negative: str
+    #: By name, all on the same rows. The first is the one that a single-model view shows.
+    models: Mapping[str, Predictions]
+    #: Only predicted labels were given. They stand as scores of 0 and 1, which have no curves.
+    labels_only: bool = False
+    source: Source = field(default_factory=Source)
+
+    @property
+    def predictions(self) -> Predictions:
+        return next(iter(self.models.values()))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MulticlassDataset:
+    """A problem with more than two classes."""
+
+    predictions: ClassPredictions
+    source: Source = field(default_factory=Source)

@@ -1,0 +1,1 @@
+"""Counts, metrics and inference, on NumPy and SciPy alone."""

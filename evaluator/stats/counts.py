@@ -1,0 +1,176 @@
+"""The count table: each class's scores, sorted once, so that counts at any threshold are a binary search."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evaluator.stats.arrays import Bools, Floats, Ints, run_starts
+from evaluator.stats.predictions import Predictions
+
+CELLS = ("tp", "fp", "fn", "tn")
+_ROWS_WORTH_A_THREAD = 200_000
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
+    """Map on two threads where there are enough rows to repay them; NumPy sorts and searches off the GIL."""
+    if rows < _ROWS_WORTH_A_THREAD:
+        return list(map(work, items))
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, items))
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """Confusion matrices, one for each threshold asked for. Floats, so that products cannot overflow."""
+
+    tp: Floats
+    fp: Floats
+    fn: Floats
+    tn: Floats
+
+    def sum(self, cells: Iterable[str] = CELLS) -> Floats:
+        return np.asarray(sum(getattr(self, cell) for cell in cells), dtype=np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    """One class's scores in ascending order. An entry is a row, or several rows that were aggregated."""
+
+    scores: Floats
+    #: Each entry's weight, above zero. None where every entry is one case.
+    weights: Floats | None = None
+    #: Each entry's sum of squared weights. Only sampling weights have them.
+    squares: Floats | None = None
+    #: Multiplies every count, to assume another prevalence. It leaves `effective_size` alone.
+    scale: float = 1.0
+
+    @classmethod
+    def of(cls, predictions: Predictions, members: Bools) -> Self:
+        if predictions.weight is None:
+            scores = np.compress(members, predictions.score)
+            scores.sort()  # values in place: several times faster than an argsort
+            return cls(scores)
+        rows = np.flatnonzero(members & (predictions.weight > 0))
+        rows = rows[np.argsort(predictions.score[rows])]
+        weights = predictions.weight[rows]
+        return cls(predictions.score[rows], weights, weights**2 if predictions.sampled else None)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    @property
+    def total(self) -> float:
+        return float(self.weight_from(np.zeros(1, dtype=np.intp))[0])
+
+    @cached_property
+    def effective_size(self) -> float:
+        """The number of real cases, or Kish's equivalent of it under sampling weights."""
+        if self.weights is None or not len(self):
+            return float(len(self))
+        weight = float(self.weights.sum())
+        return weight if self.squares is None else weight**2 / float(self.squares.sum())
+
+    def weight_from(self, entry: Ints) -> Floats:
+        """The weight of this entry and all higher ones."""
+        return self.scale * (len(self) - entry if self.weights is None else self._running_weight[1][entry])
+
+    def weight_before(self, entry: Ints) -> Floats:
+        return self.scale * (entry if self.weights is None else self._running_weight[0][entry])
+
+    def quantiles(self, shares: Floats) -> Floats:
+        """The highest score at or above which lies each share of the class."""
+        if not len(self):
+            return self.scores
+        if self.weights is None:
+            from_top = np.ceil(shares * len(self)).astype(np.intp)
+        else:
+            running = self._running_weight[1][::-1]
+            from_top = np.searchsorted(running, shares * running[-1])
+        return self.scores[len(self) - np.clip(from_top, 1, len(self))]
+
+    @cached_property
+    def _running_weight(self) -> tuple[Floats, Floats]:
+        """Sums from each end, since subtracting one from the total would lose a small tail to rounding."""
+        assert self.weights is not None
+        return (
+            np.cumulative_sum(self.weights, include_initial=True),
+            np.cumulative_sum(self.weights[::-1], include_initial=True)[::-1],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable:
+    """A two-class evaluation. Predicted positive means `score >= threshold`."""
+
+    positives: ClassScores
+    negatives: ClassScores
+
+    @classmethod
+    def of(cls, predictions: Predictions) -> Self:
+        members = (predictions.is_positive, ~predictions.is_positive)
+        return cls(*in_parallel(lambda rows: ClassScores.of(predictions, rows), members, len(predictions)))
+
+    def __len__(self) -> int:
+        return len(self.positives) + len(self.negatives)
+
+    def at(self, thresholds: ArrayLike) -> Counts:
+        cuts = np.asarray(thresholds, dtype=np.float64)
+        positive, negative = (np.asarray(np.searchsorted(side.scores, cuts)) for side in self.classes)
+        return Counts(
+            tp=self.positives.weight_from(positive),
+            fp=self.negatives.weight_from(negative),
+            fn=self.positives.weight_before(positive),
+            tn=self.negatives.weight_before(negative),
+        )
+
+    def with_prevalence(self, prevalence: float) -> Self:
+        """The same total, shared between the classes as it is in real use. Needs both classes."""
+        positives, negatives = (
+            replace(side, scale=side.scale * share * self.total / side.total)
+            for side, share in zip(self.classes, (prevalence, 1 - prevalence), strict=True)
+        )
+        return replace(self, positives=positives, negatives=negatives)
+
+    def distinct_scores(self) -> Floats:
+        """Every threshold that gives its own counts, ascending, but for the one that flags nobody."""
+        merged = np.concatenate([side.scores for side in self.classes])
+        merged.sort(kind="stable")  # merges the two sorted runs in one pass
+        return merged[run_starts(merged)]
+
+    @property
+    def classes(self) -> tuple[ClassScores, ClassScores]:
+        return self.positives, self.negatives
+
+    @property
+    def total(self) -> float:
+        return self.positives.total + self.negatives.total
+
+    @property
+    def prevalence(self) -> float:
+        return self.positives.total / self.total
+
+    @property
+    def has_both_classes(self) -> bool:
+        return all(map(len, self.classes))
+
+    @property
+    def sampled(self) -> bool:
+        return any(side.squares is not None for side in self.classes)
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        ends = [float(side.scores[end]) for side in self.classes if len(side) for end in (0, -1)]
+        return min(ends), max(ends)
+
+    @property
+    def holds_probabilities(self) -> bool:
+        low, high = self.score_range
+        return low >= 0 and high <= 1

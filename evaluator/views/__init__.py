@@ -1,0 +1,1 @@
+"""What each screen shows: figures, readouts and wording, assembled into a board."""
