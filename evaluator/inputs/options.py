@@ -1,0 +1,81 @@
+"""How to read a file: the choices a user can make, and the question raised where one is needed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from evaluator.notices import InputError
+
+_MOST_LISTED = 12
+_LONGEST_QUOTED = 60
+
+
+def _option(text: str, *choices: str) -> Any:
+    return field(default=None, metadata={"help": text, "choices": choices})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Whatever is left at its default is inferred. Each field is one command-line option (see `flag`)."""
+
+    truth: str | None = _option("The column of true labels.")
+    scores: tuple[str, ...] = field(
+        default=(), metadata={"help": "The column of scores. Repeat it for several models.", "choices": ()}
+    )
+    predicted: str | None = _option("The column of predicted labels.")
+    weight: str | None = _option("A column of sampling weights.")
+    count: str | None = _option("A column that says how many cases each row stands for.")
+    group: str | None = _option("A column that splits the cases into groups.")
+    id: str | None = _option("The column that identifies a case, and joins several files.")
+    positive: str | None = _option("The positive class. Among several classes, it stands against the rest.")
+    score_means: str | None = _option(
+        "What a high score speaks for: the positive class, the negative class (then 1 - p or minus the "
+        "score is used), the predicted label, or with one score column per class, each class.",
+        *("positive", "negative", "predicted", "classes"),
+    )
+    stray_labels: str | None = _option(
+        "What to do with a few other labels beside two real classes: drop their rows, or keep them as classes.",
+        *("drop", "keep"),
+    )
+    decimal: str | None = _option("The decimal mark in numbers such as 1,234.", "point", "comma")
+    encoding: str | None = _option("The text encoding, such as utf-8, cp949 or cp1252.")
+    sheet: str | None = _option("The sheet of a workbook.")
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value, choices = getattr(self, option.name), option.metadata["choices"]
+            if choices and value not in (None, *choices):
+                raise InputError(f"{flag(option.name)} is one of {listed(choices)}, not {quoted(value)}.")
+
+
+class Question(InputError):
+    """Two readings are plausible. `replace(options, **question.answer(choice))` settles it."""
+
+    def __init__(self, text: str, option: str, choices: Iterable[str], proposal: str | None = None) -> None:
+        #: The question alone, for a page that shows the choices as a control.
+        self.text = text
+        #: The field of `ReadOptions` that takes the answer.
+        self.option = option
+        self.choices = tuple(choices)
+        self.proposal = proposal
+        super().__init__(f"{text} Choose with {flag(option)}: {listed(self.choices)}.")
+
+    def answer(self, choice: str) -> dict[str, Any]:
+        return {self.option: (choice,) if self.option == "scores" else choice}
+
+
+def flag(option: str) -> str:
+    """The command-line spelling of a field of `ReadOptions`."""
+    return "--score" if option == "scores" else f"--{option.replace('_', '-')}"
+
+
+def quoted(value: object) -> str:
+    """A user's text for a message: short, and with control characters made visible."""
+    text = str(value)
+    return repr(text if len(text) <= _LONGEST_QUOTED else f"{text[:_LONGEST_QUOTED]}…")
+
+
+def listed(values: Iterable[object]) -> str:
+    values = list(values)
+    rest = len(values) - _MOST_LISTED
+    return ", ".join(map(quoted, values[:_MOST_LISTED])) + (f" and {rest:,} more" if rest > 0 else "")
