@@ -14,7 +14,7 @@ from evaluator.stats.spread import area_variances, assumes_prevalence, case_weig
 
 LEVEL = 0.95
 Z = 1.959963984540054
-_CLASS_CELLS = (("tp", "fn"), ("fp", "tn"))
+CLASS_CELLS = (("tp", "fn"), ("fp", "tn"))
 
 
 def proportion_interval(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
@@ -32,10 +32,14 @@ def proportion_interval(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floa
 
 def metric_interval(table: CountTable, key: str, thresholds: ArrayLike) -> tuple[Floats, Floats]:
     """Pointwise limits at each threshold, NaN where the metric is undefined."""
+    return cells_interval(table, key, table.at(thresholds), count_variances(table).at(thresholds))
+
+
+def cells_interval(table: CountTable, key: str, counts: Counts, variances: Counts) -> tuple[Floats, Floats]:
+    """Limits for any split of the table into cells, given with each cell's sum of squared weights."""
     metric = METRICS[key]
-    counts, variances = table.at(thresholds), count_variances(table).at(thresholds)
     limits = []
-    within_a_class = any(set(metric.denominator) == set(cells) for cells in _CLASS_CELLS)
+    within_a_class = any(set(metric.denominator) == set(cells) for cells in CLASS_CELLS)
     if (metric.is_share or key == "f1") and (within_a_class or not assumes_prevalence(table)):
         whole = counts.sum(metric.denominator)
         share = ratio(counts.sum(metric.numerator), whole)
@@ -43,7 +47,7 @@ def metric_interval(table: CountTable, key: str, thresholds: ArrayLike) -> tuple
         # F1 rises with the share tp / (tp + fp + fn).
         limits.append((2 * low / (1 + low), 2 * high / (1 + high)) if key == "f1" else (low, high))
     if table.sampled or not limits:
-        limits.append(counts_interval(table, metric.compute, thresholds))
+        limits.append(_by_moving_cells(table, metric.compute, counts, variances))
     lows, highs = zip(*limits, strict=True)
     return np.maximum(np.min(lows, 0), metric.lowest), np.minimum(np.max(highs, 0), 1)
 
@@ -51,16 +55,19 @@ def metric_interval(table: CountTable, key: str, thresholds: ArrayLike) -> tuple
 def counts_interval(
     table: CountTable, compute: Callable[[Counts], Floats], thresholds: ArrayLike
 ) -> tuple[Floats, Floats]:
-    """Limits for any function of the cells' shares: move each cell to its own limits, and add up the effects.
+    """Limits for any smooth function of the counts, with their total held fixed."""
+    return _by_moving_cells(table, compute, table.at(thresholds), count_variances(table).at(thresholds))
 
-    The cells vary independently, so their effects add as squares, upwards and downwards apart.
-    """
-    counts, variances = table.at(thresholds), count_variances(table).at(thresholds)
+
+def _by_moving_cells(
+    table: CountTable, compute: Callable[[Counts], Floats], counts: Counts, variances: Counts
+) -> tuple[Floats, Floats]:
+    """Move each cell to its own limits. Cells vary independently, so the effects add as squares."""
     estimate = compute(counts)
     effects = []
-    for side, cells in zip(table.classes, _CLASS_CELLS, strict=True):
+    for side, cells in zip(table.classes, CLASS_CELLS, strict=True):
         for cell in cells if len(side) or not assumes_prevalence(table) else ():
-            for limit in _count_limits(getattr(counts, cell), getattr(variances, cell), case_weight(side)):
+            for limit in count_limits(getattr(counts, cell), getattr(variances, cell), case_weight(side)):
                 moved = replace(counts, **{cell: limit})
                 fixed = cells if assumes_prevalence(table) else CELLS
                 shrink = ratio(counts.sum(fixed), moved.sum(fixed))
@@ -70,7 +77,7 @@ def counts_interval(
     return estimate - down, estimate + up
 
 
-def _count_limits(count: Floats, variance: Floats, weight: float) -> tuple[Floats, Floats]:
+def count_limits(count: Floats, variance: Floats, weight: float) -> tuple[Floats, Floats]:
     """Gamma limits for a weighted count; the upper one allows for a case that the sample just missed."""
 
     def quantile(mean: Floats, spread: Floats, z: float) -> Floats:  # Wilson and Hilferty's cube
