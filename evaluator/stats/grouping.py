@@ -1,0 +1,101 @@
+"""Any column as a handful of named groups."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluator.stats.arrays import Ints
+
+#: Besides the group of missing values.
+MAX_GROUPS = 20
+BINS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    #: Each row's index in `labels`.
+    codes: Ints
+    #: Plain text, all different.
+    labels: tuple[str, ...]
+    #: The index of the group that pools the rarest values, and of the group of missing values.
+    pooled: int | None = None
+    missing: int | None = None
+
+
+def split(column: Any, max_groups: int = MAX_GROUPS, bins: int = BINS) -> Grouping:
+    """Group a pandas column, or anything that makes one, by value. Many numbers or dates go into bins."""
+    import pandas as pd
+
+    series = pd.Series(column).infer_objects()
+    if series.dtype.kind in "iufmM" and not _has_few_values(series, max_groups, bins):
+        return _with_missing(*_quantile_bins(series, bins))
+    codes, values = series.factorize()
+    # Most frequent first, so that only the values that get a group need a name.
+    by_size = np.argsort(-np.bincount(codes + 1, minlength=len(values) + 1)[1:], kind="stable")
+    is_blank = np.asarray(values.astype(str).str.strip() == "", dtype=bool)
+    by_size = by_size[~is_blank[by_size]]
+    kept = by_size if len(by_size) <= max_groups else by_size[: max_groups - 1]
+    kept = kept[(values[kept].astype(str) if values.dtype == object else values[kept]).argsort()]
+    labels = [_text(value) for value in values[kept]]
+    group = np.full(len(values) + 1, -1)  # the last entry is where the code of a missing value, -1, lands
+    group[by_size] = len(kept)
+    group[kept] = np.arange(len(kept))
+    if len(kept) == len(by_size):
+        return _with_missing(group[codes], labels)
+    return _with_missing(group[codes], [*labels, f"({len(by_size) - len(kept):,} other values)"], len(kept))
+
+
+def _has_few_values(series: Any, max_groups: int, bins: int) -> bool:
+    """Few enough to stand as they are, and repeated, as codes are and measurements are not."""
+    most = max(bins, min(max_groups, series.count() // 2))
+    return bool(series.head(1000).nunique() <= most and series.nunique() <= most)
+
+
+def _quantile_bins(series: Any, bins: int) -> tuple[Ints, list[str]]:
+    """Equal values share a bin, and one that would fill a bin by itself gets its own."""
+    present, known = series.notna().to_numpy(), series.dropna()
+    is_time = series.dtype.kind in "mM"
+    values = (known.astype("int64") if is_time else known).to_numpy()
+    ordered = np.sort(values)
+    quantiles = ordered[(np.arange(1, bins + 1) * len(ordered) - 1) // bins]
+    first, after = np.searchsorted(ordered, quantiles), np.searchsorted(ordered, quantiles, "right")
+    edges = np.unique([0, *after, *first[(after - first) * bins >= len(ordered)]])
+    lows, highs = ordered[edges[:-1]], ordered[edges[1:] - 1]
+    codes = np.full(len(series), -1)
+    codes[present] = sum((values > high).view(np.uint8) for high in highs)
+    name = (lambda end: _text(known.iloc[np.argmax(values == end)])) if is_time else _rounder(lows, highs)
+    ranges = zip(map(name, lows), map(name, highs), strict=True)
+    return codes, [low if low == high else f"{low} to {high}" for low, high in ranges]
+
+
+def _rounder(lows: NDArray[Any], highs: NDArray[Any]) -> Callable[[Any], str]:
+    """Writes the ends of bins with the fewest digits that tell them apart, and whole numbers in full."""
+    ends = set(np.concatenate([lows, highs]).tolist())
+
+    def written(end: float, digits: int) -> str:
+        return _text(end if float(end).is_integer() else float(f"{end:.{digits}g}"))
+
+    digits = next(count for count in range(4, 18) if len({written(end, count) for end in ends}) == len(ends))
+    return lambda end: written(end, digits)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    return value if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
+
+
+def _with_missing(codes: Ints, labels: Sequence[str], pooled: int | None = None) -> Grouping:
+    """Give the rows coded -1 a last group, and tell apart labels that read the same."""
+    missing = len(labels) if (is_missing := codes < 0).any() else None
+    if missing is not None:
+        codes, labels = np.where(is_missing, missing, codes), [*labels, "(missing)"]
+    distinct: list[str] = []
+    for label in labels:
+        while label in distinct:
+            label += "*"
+        distinct.append(label)
+    return Grouping(codes, tuple(distinct), pooled, missing)

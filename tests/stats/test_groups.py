@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import fisher_exact
+
+from evaluator.stats.counts import CELLS, CountTable
+from evaluator.stats.grouping import split
+from evaluator.stats.groups import group_tables, largest_gaps
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.slices import slice_groupings, worst_slices
+from tests.strategies import predictions
+
+
+def sizes(column, **options):
+    grouping = split(column, **options)
+    return list(zip(grouping.labels, np.bincount(grouping.codes).tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (["b", "NA", None, " ", "b"], {"NA": 1, "b": 2, "(missing)": 2}),
+        (["(missing)", None], {"(missing)": 1, "(missing)*": 1}),
+        ([10, 2, 2, np.nan], {"2": 2, "10": 1, "(missing)": 1}),
+        (pd.array([True, None, False]), {"False": 1, "True": 1, "(missing)": 1}),
+        ([1, "a", 2.5], {"1": 1, "2.5": 1, "a": 1}),
+        (pd.Categorical(["high", "low"], ["low", "mid", "high"]), {"low": 1, "high": 1}),
+        ([None, None], {"(missing)": 2}),
+        ([np.nan, np.nan], {"(missing)": 2}),
+        (
+            pd.array([*range(40), None]),
+            {"0 to 9": 10, "10 to 19": 10, "20 to 29": 10, "30 to 39": 10, "(missing)": 1},
+        ),
+        ([0] * 300 + list(range(1, 31)), {"0": 300, "1 to 30": 30}),
+        ([100] * 300 + list(range(1, 31)), {"1 to 30": 30, "100": 300}),
+        (
+            [-np.inf, *np.arange(1, 7) / 7, np.inf],
+            {"-inf to 0.1429": 2, "0.2857 to 0.4286": 2, "0.5714 to 0.7143": 2, "0.8571 to inf": 2},
+        ),
+        (
+            pd.date_range("2020-01-01", periods=8),
+            {f"2020-01-0{day} to 2020-01-0{day + 1}": 2 for day in (1, 3, 5, 7)},
+        ),
+    ],
+)
+def test_columns_become_named_groups(column, expected):
+    assert sizes(column) == list(expected.items())
+
+
+def test_the_rarest_values_are_pooled():
+    assert sizes(list("zzzyyabc"), max_groups=3) == [("y", 2), ("z", 3), ("(3 other values)", 3)]
+
+
+@given(st.lists(st.floats(), min_size=1, max_size=60))
+def test_bins_keep_order_and_none_is_empty(values):
+    grouping, values = split(values), np.array(values)
+    assert set(grouping.codes) == set(range(len(grouping.labels)))
+    assert (np.diff(grouping.codes[np.argsort(values)]) >= 0).all()
+
+
+@given(predictions(), st.floats(0, 1), st.sampled_from([None, 0.01]))
+def test_groups_count_their_own_rows_and_add_up_to_the_whole(model, threshold, prevalence):
+    whole = CountTable.of(model)
+    whole = whole if prevalence is None else whole.with_prevalence(prevalence)
+    grouping = split(np.arange(len(model)) % 3)
+    counts = [group.table.at(threshold) for group in group_tables(model, grouping, whole)]
+    for cell in CELLS:
+        assert sum(getattr(own, cell) for own in counts) == pytest.approx(getattr(whole.at(threshold), cell))
+    weight = np.ones(len(model)) if model.weight is None else model.weight
+    caught = (grouping.codes == 1) & model.is_positive & (model.score >= threshold)
+    assert counts[1].tp == pytest.approx(weight[caught].sum() * whole.positives.scale)
+
+
+def test_gaps_follow_the_threshold_and_leave_out_small_groups():
+    cells = {"a": (18, 2, 2, 18), "b": (14, 12, 6, 8), "tiny": (0, 2, 2, 0)}
+    model = Predictions(
+        np.tile([True, False, True, False], 3), np.tile([1.0, 1, 0, 0], 3), np.ravel([*cells.values()]) * 1.0
+    )
+    groups = group_tables(model, split(np.repeat(list(cells), 4)))
+    assert [group.too_small for group in groups] == [False, False, True]
+    gaps = largest_gaps(groups, [0.5, 0])
+    assert np.array([gap.size for gap in gaps.values()]) == pytest.approx(
+        np.array([[0.2, 0], [0.5, 0], [0.15, 0]])
+    )
+    odds = gaps["equalised_odds"]
+    assert (odds.highest[0], odds.lowest[0], odds.metric[0]) == (1, 0, 1)
+    assert np.isnan(largest_gaps(groups[1:], 0.5)["equal_opportunity"].size)
+
+
+@pytest.fixture
+def cases():
+    random = np.random.default_rng(0)
+    region = random.choice(list("nesw"), 4000)
+    truth = random.random(4000) < np.where(region == "n", 0.6, 0.1)
+    frame = pd.DataFrame({"id": np.arange(4000), "region": region, "age": random.uniform(20, 80, 4000)})
+    return Predictions(truth, random.normal(2 * truth - 1.0)), frame.assign(
+        name=frame["id"].map("case {}".format)
+    )
+
+
+def test_another_prevalence_is_not_a_bad_slice_and_ids_are_not_searched(cases):
+    model, frame = cases
+    groupings = slice_groupings(frame)
+    assert list(groupings) == ["region", "age"]
+    search = worst_slices(model, 0.8, groupings)
+    assert (search.worst, search.tests) == ([], 16)
+
+
+def test_a_planted_slice_is_found_with_fishers_p(cases):
+    model, frame = cases
+    inside = (frame["region"] == "w").to_numpy()
+    model = replace(model, score=model.score - 1.5 * (inside & model.is_positive))
+    (found,) = worst_slices(model, 0, slice_groupings(frame)).worst
+    assert (found.column, found.label, found.kind, found.rows) == ("region", "w", "misses", inside.sum())
+    table = pd.crosstab(inside[model.is_positive], model.score[model.is_positive] < 0)
+    assert np.log(found.p) == pytest.approx(np.log(fisher_exact(table, alternative="greater").pvalue))
+    heavy = replace(model, weight=np.full(4000, 1000.0), sampled=True)
+    assert np.log(worst_slices(heavy, 0, slice_groupings(frame)).worst[0].p) == pytest.approx(np.log(found.p))
