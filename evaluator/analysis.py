@@ -1,0 +1,133 @@
+"""One model on two classes under one scenario: what the pages, the API, the CLI and the report all start from."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from evaluator import formats
+from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.options import listed, quoted
+from evaluator.notices import InputError, Notice
+from evaluator.stats.areas import Areas, areas
+from evaluator.stats.calibration import Calibration, calibration
+from evaluator.stats.checks import check_accuracy, check_table
+from evaluator.stats.choice import Choice, choose
+from evaluator.stats.costs import Costs, amount_table
+from evaluator.stats.counts import CountTable
+from evaluator.stats.goals import Goal
+from evaluator.stats.intervals import area_interval
+from evaluator.stats.scenario import Scenario
+
+AREA_NAMES = {"roc_auc": "ROC AUC", "average_precision": "Average precision"}
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Each result is worked out when first asked for, and kept."""
+
+    dataset: Dataset
+    #: The data as it is, before any assumed prevalence.
+    observed: CountTable
+    scenario: Scenario = field(default_factory=Scenario)
+    #: Sums of cost columns, which hold under any scenario and so are handed from one to the next.
+    _amounts: dict[str, CountTable] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, dataset: Dataset, model: str | None = None) -> Self:
+        if model is not None:
+            dataset = replace(dataset, models={model: dataset.models[model], **dataset.models})
+        return cls(dataset, CountTable.of(dataset.predictions))
+
+    def under(self, scenario: Scenario) -> Self:
+        """Raises now, rather than at first use, if the scenario does not fit the data."""
+        if scenario == self.scenario:
+            return self
+        analysis = replace(self, scenario=scenario)
+        _ = analysis.costs
+        return analysis
+
+    @property
+    def model(self) -> str:
+        return next(iter(self.dataset.models))
+
+    @cached_property
+    def table(self) -> CountTable:
+        return self.scenario.apply(self.observed)
+
+    @cached_property
+    def areas(self) -> Areas:
+        return Areas(np.nan, np.nan) if self.dataset.labels_only else areas(self.table)
+
+    @cached_property
+    def area_intervals(self) -> dict[str, tuple[float, float]]:
+        if self.dataset.labels_only:
+            return dict.fromkeys(AREA_NAMES, (np.nan, np.nan))
+        return {key: area_interval(self.table, key) for key in AREA_NAMES}
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        """Only meaningful where `has_probabilities`."""
+        return calibration(self.table)
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.table.holds_probabilities and not self.dataset.labels_only
+
+    @cached_property
+    def costs(self) -> Costs:
+        for column in set(self.scenario.columns) - set(self._amounts):
+            rows = self.dataset.source.rows
+            if rows is None or column not in rows:
+                known = "" if rows is None else f" Its columns are {listed(rows.columns)}."
+                raise InputError(f"Costs come from column {quoted(column)}, which this data lacks.{known}")
+            values = pd.to_numeric(rows[column], errors="coerce").to_numpy(float, na_value=np.nan)
+            self._amounts[column] = amount_table(self.dataset.predictions, values, column)
+        return Costs(self.table, self.scenario, self._amounts)
+
+    def choose(self, goal: Goal | str, confidence: float | None = None) -> Choice:
+        if self.dataset.labels_only:
+            raise InputError("Choosing a threshold needs scores, and this data has only predicted labels.")
+        return choose(
+            self.table, goal, confidence=confidence, scenario=self.scenario, amounts=self.costs.amounts
+        )
+
+    @cached_property
+    def default_choice(self) -> Choice | None:
+        """Scores that are not probabilities have no natural threshold, so they start at Youden's best."""
+        untuned = self.table.holds_probabilities or not self.table.has_both_classes
+        return None if untuned else self.choose("youden")
+
+    @property
+    def default_threshold(self) -> float:
+        if self.default_choice:
+            return self.default_choice.threshold
+        if self.table.holds_probabilities:
+            return 0.5
+        return float(np.concatenate([side.quantiles(np.array([0.5])) for side in self.table.classes])[0])
+
+    def notices(self, threshold: float | None = None, choice: Choice | None = None) -> list[Notice]:
+        """With a threshold, also those about it; `choice` is where it may have come from."""
+        names = self.dataset.positive, self.dataset.negative
+        found = [*self.dataset.source.notices, *check_table(self.observed, self.areas.roc_auc, *names)]
+        if self.scenario.prevalence is not None:
+            assumed, seen = map(formats.percent, (self.scenario.prevalence, self.observed.prevalence))
+            found.append(
+                Notice(
+                    "assumed_prevalence",
+                    f"Counts are reweighted to {assumed} positives; the data has {seen}.",
+                )
+            )
+        if threshold is not None:
+            found += check_accuracy(self.table.at(threshold), *names)
+        if choice and choice.threshold == threshold:
+            found.append(
+                Notice(
+                    "tuned_threshold",
+                    f"Threshold {formats.exact(choice.threshold)} was tuned on this data, for {choice.goal.name}. "
+                    "New data will usually do a little worse.",
+                )
+            )
+        return found

@@ -1,0 +1,51 @@
+"""The board's data format: markup, one control, and a frame of values for each stop of that control."""
+
+import base64
+import gzip
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from evaluator.stats.arrays import Floats
+
+#: One value for each stop: text, a coordinate, or a whole array for a trace.
+Column = Sequence[Any] | NDArray[Any]
+Frames = dict[str, Column]
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    name: str
+    #: Ascending.
+    values: Floats
+    labels: Sequence[str]
+    #: Along the slider, from 0 to 1.
+    positions: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """`html` binds its elements to columns of `frames` by name; docs/architecture.md lists the bindings."""
+
+    html: str
+    control: Control
+    frames: Mapping[str, Column]
+
+    @cached_property
+    def packed(self) -> str:
+        """JSON, gzipped, in base64: a tenth of the size, and inert wherever it is embedded."""
+        control = self.control
+        own = {"value": control.values, "label": control.labels, "position": control.positions.round(5)}
+        document = to_json({"html": self.html, "frames": {**self.frames, **own}})
+        return base64.b64encode(gzip.compress(document, compresslevel=3, mtime=0)).decode()
+
+
+def to_json(value: object) -> bytes:
+    """Strict JSON: what is undefined (NaN) becomes null."""
+    # orjson takes contiguous arrays itself, and hands the rest to `default`.
+    return orjson.dumps(value, default=np.ndarray.tolist, option=orjson.OPT_SERIALIZE_NUMPY)

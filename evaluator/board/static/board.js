@@ -1,0 +1,138 @@
+// The board looks up the current stop and moves things. Every number that it shows was worked out in Python.
+
+/** The text inside a gzipped, base64 string. */
+function unpack(packed) {
+  const text = atob(packed);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+/** "x:recall y:precision" as [["x", "recall"], ["y", "precision"]]. */
+const pairs = (text) => text.split(" ").map((pair) => pair.split(":"));
+
+class Board {
+  /**
+   * The host gives `plotly`, a promise of plotly.js. It may also give `commit(value)`, called when the control
+   * comes to rest; `emit(name)`, called when a `data-emit` element is pressed; and `exact`, if it will answer
+   * a typed value with a board that stops there.
+   */
+  constructor(root, host) {
+    Object.assign(this, { root, host, charts: [], bindings: [], stop: 0 });
+    root.classList.add("tl");
+    listen(this);
+  }
+
+  /** Show a packed board. One that differs only in its stops keeps its elements, focus and charts. */
+  async load(packed) {
+    if (packed === this.packed) return this.loading;
+    this.packed = packed;
+    this.loading = unpack(packed).then((text) => {
+      if (packed !== this.packed) return;
+      const { html, frames } = JSON.parse(text);
+      this.frames = frames;
+      if (html !== this.html) this.build(html);
+      for (const slider of this.all("[role=slider]"))
+        Object.assign(slider, { ariaValueMin: frames.value[0], ariaValueMax: frames.value.at(-1) });
+    });
+    return this.loading;
+  }
+
+  build(html) {
+    const kept = ["details", "input[type=radio]"].map((kind) => [kind, this.all(kind)]);
+    const focused = this.all("[tabindex], input").indexOf(document.activeElement);
+    this.close();
+    this.root.innerHTML = this.html = html;
+    for (const [kind, before] of kept) {
+      const after = this.all(kind);
+      if (after.length === before.length)
+        after.forEach((element, i) => Object.assign(element, { open: before[i].open, checked: before[i].checked }));
+    }
+    this.all("[tabindex], input")[focused]?.focus({ preventScroll: true });
+    this.charts = this.all("[data-figure]").map((element) => new Chart(element, this));
+    this.cases = this.all("[data-up-to]").map((element) => [element, Number(element.dataset.upTo)]);
+    this.bind();
+    this.readChoices();
+  }
+
+  bind() {
+    this.bindings = [];
+    const bind = (column, write) => this.bindings.push({ column, write });
+    for (const element of this.all("[data-text]")) {
+      const node = element.appendChild(document.createTextNode(""));
+      bind(element.dataset.text, (text) => (node.data = text));
+    }
+    for (const element of this.all("[data-vars]"))
+      for (const [name, column] of pairs(element.dataset.vars))
+        bind(column, (value) => {
+          element.style.setProperty(`--${name}`, value);
+          element.toggleAttribute(`data-no-${name}`, value === null);
+        });
+    for (const element of this.all("[data-attrs]"))
+      for (const [name, column] of pairs(element.dataset.attrs))
+        bind(column, (value) =>
+          value === null || value === false ? element.removeAttribute(name) : element.setAttribute(name, value),
+        );
+  }
+
+  /** A column's name may hold `{choice}`, which stands for the value of the checked `data-choice` button. */
+  readChoices() {
+    this.choices = Object.fromEntries(this.all("[data-choice]:checked").map((e) => [e.dataset.choice, e.value]));
+  }
+
+  column(name) {
+    return this.frames[name] ?? this.frames[name.replace(/\{(\w+)\}/g, (_, choice) => this.choices[choice])];
+  }
+
+  all(selector) {
+    return [...this.root.querySelectorAll(selector)];
+  }
+
+  /** The stop at which `distance(stop)` is least. */
+  nearest(distance) {
+    let [best, least] = [this.stop, Infinity];
+    for (let stop = 0; stop < this.frames.value.length; stop++) {
+      const gap = distance(stop);
+      if (gap < least) [best, least] = [stop, gap];
+    }
+    return best;
+  }
+
+  showValue(value) {
+    this.show(this.nearest((stop) => Math.abs(this.frames.value[stop] - value)));
+  }
+
+  show(stop) {
+    this.stop = stop = Math.max(0, Math.min(stop, this.frames.value.length - 1));
+    this.value = this.frames.value[stop];
+    for (const binding of this.bindings) {
+      const value = this.column(binding.column)[stop];
+      if (value !== binding.shown) binding.write((binding.shown = value));
+    }
+    for (const [element, upTo] of this.cases) element.classList.toggle("tl-on", this.value <= upTo);
+    for (const entry of this.all("[data-entry]")) if (!entry.dataset.typing) entry.value = this.frames.label[stop];
+    for (const chart of this.charts) chart.follow();
+  }
+
+  commit(value = this.value) {
+    clearTimeout(this.resting);
+    this.resting = null;
+    this.host.commit?.(value);
+  }
+
+  /** While the user is moving the control, the host must not move it back. */
+  get inHand() {
+    return Boolean(this.dragging || this.resting || this.playing);
+  }
+
+  /** Redraw after the page's colours have changed. */
+  recolour() {
+    for (const chart of this.charts) chart.draw();
+  }
+
+  close() {
+    cancelAnimationFrame(this.playing);
+    this.playing = null;
+    for (const chart of this.charts) chart.close();
+  }
+}

@@ -1,0 +1,54 @@
+// One Plotly figure on a board. It is drawn once it has room, and then only its bound traces change.
+
+class Chart {
+  constructor(element, board) {
+    Object.assign(this, { element, board });
+    this.redraws = JSON.parse(element.dataset.redraw ?? "[]");
+    this.observer = new ResizeObserver(() => this.draw());
+    this.observer.observe(element);
+  }
+
+  /** The figure, with its CSS variables turned into the colours that they have here and now. */
+  figure() {
+    const probe = this.element.appendChild(document.createElement("i"));
+    const colours = {};
+    const json = this.element.dataset.figure.replace(/(?<=")var\(--tl-[\w-]+\)(?=")/g, (name) => {
+      probe.style.color = name;
+      return (colours[name] ??= getComputedStyle(probe).color);
+    });
+    probe.remove();
+    return json;
+  }
+
+  async draw() {
+    const Plotly = await this.board.host.plotly;
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width) return;
+    const json = this.figure();
+    if (this.drawn === (this.drawn = `${width} ${height} ${json}`)) return;
+    const { data, layout } = JSON.parse(json);
+    const config = { staticPlot: !layout.scene, displayModeBar: false };
+    await Plotly.react(this.element, data, { ...layout, width, height }, config);
+    Object.assign(this, { Plotly, shown: null });
+    this.follow();
+  }
+
+  /** All bound attributes change in one call, since each call redraws the whole figure. */
+  follow() {
+    if (!this.Plotly || !this.redraws.length) return;
+    const values = this.redraws.map(([, , column]) => this.board.column(column)[this.board.stop]);
+    if (this.shown === (this.shown = JSON.stringify(values))) return;
+    const traces = [...new Set(this.redraws.map(([trace]) => trace))];
+    const update = {};
+    this.redraws.forEach(([trace, attribute], i) => {
+      (update[attribute] ??= Array(traces.length))[traces.indexOf(trace)] = values[i];
+    });
+    this.Plotly.restyle(this.element, update, traces);
+  }
+
+  close() {
+    this.observer.disconnect();
+    this.Plotly?.purge(this.element);
+    this.Plotly = null;
+  }
+}

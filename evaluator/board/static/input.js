@@ -1,0 +1,132 @@
+// What the pointer and the keyboard do to a board.
+
+const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -1e9, End: 1e9 };
+const REST_MS = 250;
+const SWEEP_MS = 7000;
+
+function listen(board) {
+  const on = (type, selector, handle) =>
+    board.root.addEventListener(type, (event) => {
+      const element = event.target.closest(selector);
+      if (element) handle(board, element, event);
+    });
+  on("pointerdown", "[data-pick]", drag);
+  on("keydown", "[role=slider]", step);
+  on("input", "[data-entry]", (_, entry) => {
+    entry.dataset.typing = true;
+    entry.setCustomValidity("");
+  });
+  on("change", "[data-entry]", enter);
+  on("focusout", "[data-entry]", (_, entry) => delete entry.dataset.typing);
+  on("change", "[data-choice]", () => {
+    board.readChoices();
+    board.show(board.stop);
+  });
+  on("click", "[data-go]", (_, button) => {
+    stopPlaying(board);
+    board.showValue(Number(button.dataset.go));
+    board.commit();
+  });
+  on("click", "[data-play]", play);
+  on("click", "[data-emit]", (_, element) => board.host.emit?.(element.dataset.emit));
+  for (const type of ["pointerover", "focusin"]) on(type, "[data-part]", light);
+  for (const type of ["pointerout", "focusout"]) on(type, "[data-part]", () => light(board));
+}
+
+/** Follow the pointer to the stop whose mark is nearest on the screen. */
+function drag(board, area, start) {
+  if (start.button) return;
+  stopPlaying(board);
+  const box = area.getBoundingClientRect();
+  const style = getComputedStyle(area);
+  const axes = pairs(area.dataset.pick).map(([axis, column]) => {
+    const [low, high] = [0, 1].map((end) => Number(style.getPropertyValue(`--${axis}${end}`)));
+    const [origin, length] = axis === "x" ? [box.left, box.width] : [box.bottom, -box.height];
+    const pixel = (value) => (value === null ? NaN : origin + (length * (value - low)) / (high - low));
+    return { pointer: axis === "x" ? "clientX" : "clientY", column, pixel };
+  });
+  const follow = (event) =>
+    board.show(
+      board.nearest((stop) =>
+        axes.reduce((sum, axis) => sum + (axis.pixel(board.column(axis.column)[stop]) - event[axis.pointer]) ** 2, 0),
+      ),
+    );
+
+  const before = board.stop;
+  board.dragging = true;
+  area.setPointerCapture(start.pointerId);
+  area.onpointermove = follow;
+  area.onpointercancel = () => board.show(before); // the touch was a scroll after all
+  area.onlostpointercapture = () => {
+    area.onpointermove = null;
+    board.dragging = false;
+    board.commit();
+  };
+  start.preventDefault(); // no text selection, and the keyboard carries on from here
+  board.root.querySelector("[role=slider]")?.focus({ preventScroll: true, focusVisible: false });
+  // Taking hold of the thumb must not nudge a typed or chosen value.
+  if (!start.target.closest(".tl-thumb")) follow(start);
+}
+
+function step(board, _, event) {
+  if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  stopPlaying(board);
+  board.show(board.stop + KEY_STEPS[event.key]);
+  clearTimeout(board.resting);
+  board.resting = setTimeout(() => board.commit(), REST_MS);
+}
+
+function enter(board, entry) {
+  const value = typedNumber(entry.value);
+  if (!Number.isFinite(value)) {
+    entry.setCustomValidity("Type a number, such as 0.35 or 35%, with no thousands separator.");
+    entry.reportValidity();
+    return;
+  }
+  delete entry.dataset.typing;
+  stopPlaying(board);
+  if (!board.host.exact || board.frames.value.includes(value)) board.showValue(value);
+  board.commit(board.host.exact ? value : board.value);
+}
+
+/** A decimal comma is fine, but "1,234" could be either of two numbers. 29% is exactly 0.29. */
+function typedNumber(typed) {
+  const text = typed.trim().replace("−", "-");
+  if (!text || /^-?[1-9]\d{0,2},\d{3}$/.test(text)) return NaN;
+  return Number(text.replace(",", ".").replace(/\s*%$/, "e-2"));
+}
+
+/** Sweep through every stop, in the direction that the button names. Pressing again pauses. */
+function play(board, button) {
+  if (stopPlaying(board)) return board.commit();
+  const last = board.frames.value.length - 1;
+  const [start, end] = button.dataset.play === "down" ? [last, 0] : [0, last];
+  const from = board.stop === board.pausedAt && board.stop !== end ? board.stop : start;
+  const began = performance.now();
+  const advance = (now) => {
+    const moved = Math.round((last * Math.max(0, now - began)) / SWEEP_MS);
+    board.show(from + Math.sign(end - start) * moved);
+    board.playing = requestAnimationFrame(advance);
+    if (board.stop === end && stopPlaying(board)) board.commit();
+  };
+  button.setAttribute("aria-pressed", true);
+  advance(began);
+}
+
+function stopPlaying(board) {
+  if (!board.playing) return false;
+  cancelAnimationFrame(board.playing);
+  Object.assign(board, { playing: null, pausedAt: board.stop });
+  for (const button of board.all("[data-play]")) button.setAttribute("aria-pressed", false);
+  return true;
+}
+
+/** Light the cells in a metric's numerator and denominator, and fade the rest. With no metric, restore them. */
+function light(board, metric) {
+  for (const element of board.all("[data-cell]")) {
+    const has = (cells) => cells.split(" ").includes(element.dataset.cell);
+    if (!metric) delete element.dataset.light;
+    else element.dataset.light = has(metric.dataset.part) ? "part" : has(metric.dataset.whole) ? "whole" : "faded";
+  }
+}

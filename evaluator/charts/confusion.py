@@ -1,0 +1,44 @@
+"""The two-class confusion heatmap. The board writes each cell's words and numbers over it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from evaluator.charts import theme
+from evaluator.charts.theme import Figure
+from evaluator.stats.arrays import Floats
+
+#: In reading order: actual classes are rows, predicted are columns, and the positive class comes first.
+GRID = ("tp", "fn", "fp", "tn")
+_BAND = 0.9  # each outcome takes this much of a unit of the colour scale, clear of the next one
+
+
+def shading(shares: Mapping[str, Floats]) -> Floats:
+    """The heatmap's `z` at each stop: a cell's outcome picks a band of the scale, and its share the depth."""
+    bands = [band + _BAND * np.nan_to_num(shares[cell]) for band, cell in enumerate(GRID)]
+    return np.stack(bands, axis=-1).reshape(-1, 2, 2).round(2)
+
+
+def confusion_chart(positive: str, negative: str) -> Figure:
+    scale = [
+        [(band + depth) / (len(GRID) - 1 + _BAND), theme.colour(f"{cell}-{shade}")]
+        for band, cell in enumerate(GRID)
+        for depth, shade in ((0, "faint"), (_BAND, "deep"))
+    ]
+    heatmap = {
+        "type": "heatmap",
+        "z": [[0, 1], [2, 3]],
+        "zmin": 0,
+        "zmax": len(GRID) - 1 + _BAND,
+        "colorscale": scale,
+        "showscale": False,
+        "xgap": 4,
+        "ygap": 4,
+    }
+    names = {"tickvals": [0, 1], "ticktext": [theme.literal(name, 16) for name in (positive, negative)]}
+    return theme.figure(
+        [heatmap],
+        theme.axis("Predicted", -0.5, 1.5, showgrid=False, ticks="", tickangle=0, **names),
+        theme.axis("Actual", 1.5, -0.5, showgrid=False, ticks="", tickangle=-90, **names),
+        margin=(4, 0, 42, 42),
+    )

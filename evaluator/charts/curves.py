@@ -1,0 +1,86 @@
+"""The PR and ROC curves, and metrics against the threshold."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from evaluator.charts import theme
+from evaluator.charts.score_axis import ScoreAxis
+from evaluator.charts.theme import Figure, Trace
+from evaluator.stats.counts import Counts, CountTable
+from evaluator.stats.curves import curve_thresholds
+from evaluator.stats.intervals import metric_interval
+from evaluator.stats.metrics import METRICS
+
+#: How each metric is drawn against the threshold: a colour, and a dash so that colour is not the only signal.
+SWEEP_STYLES: Mapping[str, tuple[str, str]] = {
+    "precision": ("series-1", "solid"),
+    "recall": ("series-2", "dash"),
+    "f1": ("series-3", "dot"),
+}
+
+
+def curve_counts(table: CountTable) -> Counts:
+    return table.at(curve_thresholds(table))
+
+
+def pr_line(counts: Counts, name: str = "Precision", shade: str = "accent") -> Trace:
+    """In steps, so that the area under it is the average precision."""
+    recall, precision = (METRICS[key].compute(counts) for key in ("recall", "precision"))
+    precision[0] = precision[1]  # undefined with nobody flagged: the first step starts level
+    keep = theme.visible(recall, precision)
+    return theme.line(recall[keep].round(5), precision[keep].round(5), name, shade, shape="vh")
+
+
+def roc_line(counts: Counts, name: str = "Recall", shade: str = "accent") -> Trace:
+    false_alarms, recall = (METRICS[key].compute(counts) for key in ("false_alarm_rate", "recall"))
+    keep = theme.visible(false_alarms, recall)
+    return theme.line(false_alarms[keep].round(5), recall[keep].round(5), name, shade)
+
+
+def pr_band(table: CountTable) -> Trace:
+    """The 95% interval of precision at each threshold."""
+    return _band(table, "recall", "precision")
+
+
+def roc_band(table: CountTable) -> Trace:
+    """The 95% interval of recall at each threshold."""
+    return _band(table, "false_alarm_rate", "recall")
+
+
+def _band(table: CountTable, x_key: str, y_key: str) -> Trace:
+    thresholds = curve_thresholds(table)[1:]
+    x = METRICS[x_key].compute(table.at(thresholds))
+    low, high = metric_interval(table, y_key, thresholds)
+    keep = theme.visible(x, low, high)
+    return theme.band(x[keep], low[keep], high[keep])
+
+
+def pr_chart(traces: Sequence[Trace], prevalence: float) -> Figure:
+    side = "bottom" if prevalence < 0.5 else "top"
+    return theme.figure(
+        [*traces, theme.guide([0, 1], [prevalence, prevalence], "Chance")],
+        theme.share_axis("Positives caught (recall)"),
+        theme.share_axis("Flags that are right (precision)"),
+        annotations=[theme.note("chance", 0.02, prevalence, xanchor="left", yanchor=side)],
+    )
+
+
+def roc_chart(traces: Sequence[Trace]) -> Figure:
+    return theme.figure(
+        [*traces, theme.guide([0, 1], [0, 1], "Chance")],
+        theme.share_axis("Negatives flagged (false-alarm rate)"),
+        theme.share_axis("Positives caught (recall)"),
+        annotations=[theme.note("chance", 0.52, 0.5, xanchor="left", yanchor="top")],
+    )
+
+
+def sweep_chart(table: CountTable, axis: ScoreAxis) -> Figure:
+    """Precision, recall and F1, with exact values at every pixel along the slider."""
+    positions = np.linspace(0, 1, 1001).round(3)
+    counts = table.at(axis.score_at(positions))
+    traces = [
+        theme.line(positions, METRICS[key].compute(counts).round(4), METRICS[key].name, shade, dash=dash)
+        for key, (shade, dash) in SWEEP_STYLES.items()
+    ]
+    return theme.figure(traces, axis.layout("Threshold"), theme.share_axis(""))

@@ -1,0 +1,53 @@
+"""Numbers as people read them, the same on every page and in the terminal."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+UNDEFINED = "undefined"
+
+
+def count(value: float) -> str:
+    """In full. Weighted counts keep enough decimals to tell them from whole ones."""
+    if math.isclose(value, round(value), rel_tol=1e-13):
+        return f"{value:,.0f}"
+    return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def percent(share: float) -> str:
+    return UNDEFINED if math.isnan(share) else f"{100 * share:,.{_decimals(share) - 2}f}%"
+
+
+def decimal(value: float) -> str:
+    return UNDEFINED if math.isnan(value) else f"{value:z,.{_decimals(value)}f}"
+
+
+def _decimals(value: float) -> int:
+    """Three, or as many as keep a value that is nearly 0 or 1 from looking like it."""
+    gap = min(abs(value), abs(1 - value))
+    return math.ceil(-math.log10(gap)) if 1e-12 < gap < 0.001 else 3
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as this very number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def plural(number: float, noun: str) -> str:
+    return f"{count(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def each(written: Callable[[float], str], values: ArrayLike) -> list[str]:
+    """Format a column. Neighbouring stops often share a value, so each is formatted once."""
+    distinct, position = np.unique(np.ravel(values), return_inverse=True)
+    texts = [written(value) for value in distinct.tolist()]
+    return [texts[index] for index in position.tolist()]
+
+
+def span(low: str, high: str) -> str:
+    """An interval from its two ends as text; nothing where it is undefined."""
+    if UNDEFINED in (low, high):
+        return ""
+    return f"{low} to {high}" if low.startswith("-") else f"{low.removesuffix('%')}–{high}"

@@ -1,0 +1,112 @@
+"""The demo: logistic regression on the Breast Cancer Wisconsin (Diagnostic) data that scikit-learn ships."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import pandas as pd
+
+from evaluator.inputs.dataset import Dataset, Source
+from evaluator.notices import InputError, Notice
+from evaluator.stats.predictions import Predictions
+
+CREDIT = (
+    "Breast Cancer Wisconsin (Diagnostic): W. Wolberg, O. Mangasarian, N. Street and W. Street, "
+    "UCI Machine Learning Repository, CC BY 4.0."
+)
+FOR_TEACHING = Notice("demo", "The demo is for teaching, not for diagnosis.")
+_NOT_CONVERGED = Notice(
+    "not_converged",
+    "Training stopped before it converged, as it does on unscaled features. Rounding noise then decides the "
+    "result: the common tutorial recipe catches 39 or 40 malignant cases, depending on the machine. "
+    "Standardising the features cures it.",
+)
+
+
+@dataclass(frozen=True)
+class DemoSettings:
+    test_share: float = 0.2
+    seed: int = 42
+    #: scikit-learn's C: the smaller, the stronger the regularisation.
+    c: float = 1.0
+    #: Empty for all thirty.
+    features: tuple[str, ...] = ()
+    standardise: bool = True
+
+    def __post_init__(self) -> None:
+        if not (0.05 <= self.test_share <= 0.9 and 0 <= self.seed < 2**32 and 1e-6 <= self.c <= 1e6):
+            raise InputError(
+                "The demo takes a test share of 5% to 90%, a seed from 0, and a C of 1e-6 to 1e6."
+            )
+        if self.features and (unknown := set(self.features) - set(feature_names())):
+            raise InputError(f"The demo has no feature called {min(unknown)!r}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Demo:
+    dataset: Dataset
+    #: By feature: the change in the log-odds of malignant for one unit of what the model was given.
+    coefficients: pd.Series
+
+
+@cache
+def _measurements() -> tuple[pd.DataFrame, pd.Series]:
+    from sklearn.datasets import load_breast_cancer
+
+    measurements, target = load_breast_cancer(return_X_y=True, as_frame=True)
+    return measurements, target
+
+
+def feature_names() -> list[str]:
+    return list(_measurements()[0].columns)
+
+
+def presets() -> dict[str, DemoSettings]:
+    return {
+        "Strong model": DemoSettings(),
+        "Weak model": DemoSettings(features=("mean texture", "mean smoothness")),
+        "Tutorial recipe": DemoSettings(standardise=False),
+    }
+
+
+@lru_cache(maxsize=32)
+def train(settings: DemoSettings) -> Demo:
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import train_test_split
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    measurements, target = _measurements()
+    features = list(settings.features) or feature_names()
+    seen, held_out = train_test_split(measurements, test_size=settings.test_share, random_state=settings.seed)
+    model = LogisticRegression(C=settings.c)
+    pipeline = make_pipeline(StandardScaler() if settings.standardise else None, model)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it becomes a notice
+        pipeline.fit(seen[features], target[seen.index])
+
+    # scikit-learn codes malignant as 0, so its probability is the first column and the signs are reversed.
+    malignant = target[held_out.index].to_numpy() == 0
+    score = pipeline.predict_proba(held_out[features])[:, 0]
+    rows = held_out.set_axis(held_out.index + 1)
+    rows.insert(0, "diagnosis", ["malignant" if case else "benign" for case in malignant])
+    rows.insert(1, "p_malignant", score)
+    notices = (FOR_TEACHING,) if model.n_iter_[0] < model.max_iter else (_NOT_CONVERGED, FOR_TEACHING)
+    name = _model_name(settings)
+    title = "Breast cancer demo" + ("" if settings == DemoSettings() else f" ({name[0].lower()}{name[1:]})")
+    dataset = Dataset(
+        positive="malignant",
+        negative="benign",
+        models={name: Predictions(malignant, score)},
+        source=Source(name=title, rows=rows, notices=notices),
+    )
+    return Demo(dataset, pd.Series(-model.coef_[0], index=features))
+
+
+def _model_name(settings: DemoSettings) -> str:
+    for name, preset in presets().items():
+        if preset == settings:
+            return name
+    features = len(settings.features or feature_names())
+    scaling = "" if settings.standardise else ", unscaled"
+    return f"{features} feature{'s' * (features > 1)}, C {settings.c:g}, seed {settings.seed}{scaling}"

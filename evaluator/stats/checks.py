@@ -1,0 +1,52 @@
+"""What deserves a second look before anyone trusts the numbers."""
+
+from collections.abc import Iterator
+
+from evaluator import formats
+from evaluator.notices import Notice
+from evaluator.stats.arrays import Bools
+from evaluator.stats.counts import Counts, CountTable
+
+_FEW_CASES = 30
+_INVERTED_BELOW_AUC = 0.4
+
+
+def check_table(table: CountTable, roc_auc: float, positive: str, negative: str) -> Iterator[Notice]:
+    if not table.has_both_classes:
+        present = positive if len(table.positives) else negative
+        yield Notice(
+            "one_class",
+            f"Every case is of one class ({present}), so the ROC curve and every metric that needs the other "
+            "class are undefined.",
+        )
+        return
+    if roc_auc < _INVERTED_BELOW_AUC:
+        yield Notice(
+            "looks_inverted",
+            f"The scores look inverted: AUC is {formats.decimal(roc_auc)}, and guessing gives 0.5. Either low "
+            f"scores mean {positive}, or the positive class is the other one. Nothing was flipped.",
+        )
+    for side, kind, name in zip(table.classes, ("positive", "negative"), (positive, negative), strict=True):
+        if (size := round(side.effective_size)) < _FEW_CASES:
+            amount = "The weights leave the equivalent of" if table.sampled else "The data has"
+            yield Notice(
+                f"few_{kind}s",
+                f"{amount} only {formats.plural(size, f'{kind} case')} ({name}), so the metrics could be far "
+                "from what new data would give. Read the intervals.",
+            )
+
+
+def no_better_than_majority(counts: Counts) -> Bools:
+    """Always guessing the commoner class is wrong only on the rarer one."""
+    return (counts.fp >= counts.tp) | (counts.fn >= counts.tn)
+
+
+def check_accuracy(counts: Counts, positive: str, negative: str) -> Iterator[Notice]:
+    positives, negatives = float(counts.tp + counts.fn), float(counts.fp + counts.tn)
+    if positives and negatives and no_better_than_majority(counts):
+        share = formats.percent(max(positives, negatives) / (positives + negatives))
+        yield Notice(
+            "no_better_than_majority",
+            f"At this threshold accuracy is no better than always guessing "
+            f"{positive if positives > negatives else negative} ({share}). Judge by precision and recall.",
+        )

@@ -1,0 +1,115 @@
+"""What surrounds every page: the logo, the address, and a header that says what is being looked at."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from evaluator import formats
+from evaluator.analysis import Analysis
+from evaluator.charts.score_axis import is_crowded
+from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.notices import InputError, Notice
+from evaluator.ui import links, state
+from evaluator.ui.state import Workspace
+from evaluator.ui.text import say
+from evaluator.views.context import describe
+
+_HERE = Path(__file__).parent
+ICON = _HERE / "icon.svg"
+#: These change how every number reads, so they stay in sight. The other notices fold away.
+_IN_SIGHT = {"looks_inverted", "one_class", "not_converged", "tuned_threshold"}
+
+
+@contextmanager
+def around_page() -> Iterator[None]:
+    st.logo(str(_HERE / "logo.svg"), size="large")
+    st.html(_HERE / "frame.css")
+    links.restore()
+    links.publish()  # now too, since a page may stop early
+    try:
+        yield
+    except InputError as error:
+        say(str(error), "error")
+    links.publish()
+
+
+def header(workspace: Workspace, axis_choice: bool = False, notices: tuple[Notice, ...] = ()) -> None:
+    """The data's name, size and positive class, with its notices and any more that the page has."""
+    analysis, dataset = workspace.analysis, workspace.dataset
+    found = (
+        analysis.notices(workspace.threshold, workspace.tuned_by()) if analysis else dataset.source.notices
+    )
+    found = [*found, *notices]
+    subject = analysis or dataset
+    assert not isinstance(subject, Dataset)
+    name, *facts = map(escape, describe(subject))
+    with st.container(horizontal=True, vertical_alignment="center", key="context"):
+        st.html(f'<p class="tl-context"><b>{name}</b> · {" · ".join(facts)}</p>')
+        _focus_choice(workspace)
+        if axis_choice and analysis and not analysis.dataset.labels_only:
+            _axis_choice(workspace, analysis)
+        if found:
+            with st.popover(formats.plural(len(found), "notice"), type="tertiary"):
+                for notice in found:
+                    say(notice.message)
+        st.page_link("pages/data.py", label="Use your own data" if workspace.link else "Change data")
+    with st.container(gap="xsmall", key="in-sight"):  # always there, so that the board below keeps its place
+        for notice in found:
+            if notice.code in _IN_SIGHT:
+                _show(notice, workspace)
+
+
+def two_class_header(workspace: Workspace, axis_choice: bool = False) -> Analysis:
+    """The header of a page that needs two classes. Among more, it stops the page until one is picked."""
+    header(workspace, axis_choice)
+    if workspace.analysis is None:
+        st.info("This page weighs one class against the rest. Pick that class above.")
+        st.stop()
+    return workspace.analysis
+
+
+def _focus_choice(workspace: Workspace) -> None:
+    dataset, key = workspace.dataset, f"focus-{workspace.edition}"
+    options: list[str | None]
+    if isinstance(dataset, MulticlassDataset):
+        label, options, wording = "Class", [None, *dataset.predictions.classes], "{} against the rest"
+    else:
+        label, options, wording = "Model", [*dataset.models], "Model: {}"
+    if len(options) > 1:
+        st.selectbox(
+            label,
+            options,
+            options.index(workspace.focused) if workspace.focused else 0,
+            lambda name: "All classes" if name is None else wording.format(name),
+            key=key,
+            on_change=lambda: workspace.focus(st.session_state[key]),
+            label_visibility="collapsed",
+            width=200,
+        )
+
+
+def _axis_choice(workspace: Workspace, analysis: Analysis) -> None:
+    key = f"stretch-{workspace.edition}"
+    st.toggle(
+        "Stretch axis",
+        is_crowded(analysis.table) if workspace.stretched is None else workspace.stretched,
+        key=key,
+        on_change=lambda: setattr(workspace, "stretched", st.session_state[key]),
+        help="Spreads out scores that crowd together: by log-odds for probabilities, otherwise by rank.",
+    )
+
+
+def _show(notice: Notice, workspace: Workspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(notice.message, "info" if notice.code == "tuned_threshold" else "warning")
+        if notice.code == "looks_inverted" and workspace.analysis:
+            st.button("Reverse the scores", on_click=_reverse, args=(workspace.analysis.dataset,))
+
+
+def _reverse(dataset: Dataset) -> None:
+    from evaluator.inputs.derived import inverted
+
+    state.load(inverted(dataset))

@@ -1,0 +1,120 @@
+"""Everything that one visitor has loaded and set. It lives in their session, and goes when they do."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from itertools import count
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from evaluator.analysis import Analysis
+from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.notices import InputError
+from evaluator.stats.choice import Choice
+from evaluator.stats.scenario import Scenario
+
+Kept = TypeVar("Kept")
+_MOST_REMEMBERED = 24
+_editions = count()
+
+
+class Workspace:
+    """One dataset, and what the visitor has set for it."""
+
+    def __init__(self, dataset: Dataset | MulticlassDataset, link: Mapping[str, str] | None = None) -> None:
+        self.dataset = dataset
+        #: Query parameters that load this data again. None for a visitor's own file, which a link never carries.
+        self.link = link
+        #: Whether the score axis is stretched; None leaves that to the data.
+        self.stretched: bool | None = None
+        #: What the visitor wants of the threshold, as `parse_goal` reads it, and how surely.
+        self.goal: str | None = None
+        self.confidence: float | None = None
+        self._parts: dict[type, Any] = {}
+        self.focus(None)
+
+    def focus(self, name: str | None) -> None:
+        """Analyse one model, or one of many classes against the rest. None is the first model, or all classes."""
+        earlier: Analysis | None = getattr(self, "analysis", None)
+        self.focused = name
+        #: Differs for each thing analysed, so that a widget keyed by it starts afresh.
+        self.edition = next(_editions)
+        self._remembered: OrderedDict[Hashable, Any] = OrderedDict()
+        self.analysis: Analysis | None = None
+        if isinstance(self.dataset, Dataset):
+            analysis = Analysis.of(self.dataset, name)
+            self.analysis = analysis.under(earlier.scenario) if earlier else analysis
+        elif name is not None:
+            from evaluator.inputs.derived import one_vs_rest
+
+            self.analysis = Analysis.of(one_vs_rest(self.dataset, name))
+        #: With all classes in view this is the confidence cut.
+        self.threshold = self.default_threshold
+
+    @property
+    def default_threshold(self) -> float:
+        return self.analysis.default_threshold if self.analysis else 0.0
+
+    def move(self, threshold: float) -> None:
+        self.threshold = threshold
+
+    def assume(self, scenario: Scenario) -> None:
+        """Raises `InputError`, and changes nothing, if the scenario does not fit the data."""
+        if self.analysis and scenario != self.analysis.scenario:
+            self.analysis = self.analysis.under(scenario)
+            self._remembered.clear()
+
+    def choice(self) -> Choice | None:
+        """The answer to the visitor's goal. Raises `InputError` if it is out of reach."""
+        analysis, goal = self.analysis, self.goal
+        if analysis is None or goal is None:
+            return None
+        return self.remember(
+            ("choice", goal, self.confidence), lambda: analysis.choose(goal, self.confidence)
+        )
+
+    def tuned_by(self) -> Choice | None:
+        """The search on this data, if any, that the threshold now stands at."""
+        try:
+            choice = self.choice()
+        except InputError:
+            choice = None
+        candidates = (choice, self.analysis and self.analysis.default_choice)
+        return next((found for found in candidates if found and found.threshold == self.threshold), None)
+
+    def part(self, kind: type[Kept]) -> Kept:
+        """A page's own settings for this data: one instance of a class whose fields all have defaults."""
+        if kind not in self._parts:
+            self._parts[kind] = kind()
+        return cast(Kept, self._parts[kind])
+
+    def remember(self, key: Hashable, compute: Callable[[], Kept]) -> Kept:
+        """Keep a result until the analysis changes. The key names it, and whatever else it depends on."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+            while len(self._remembered) > _MOST_REMEMBERED:
+                self._remembered.popitem(last=False)
+        self._remembered.move_to_end(key)
+        return cast(Kept, self._remembered[key])
+
+    def forget(self, key: Hashable) -> None:
+        self._remembered.pop(key, None)
+
+
+def loaded() -> Workspace | None:
+    return cast(Workspace | None, st.session_state.get("workspace"))
+
+
+def workspace() -> Workspace:
+    """For pages that need data. Where a link was made from someone's own file, they stop here and ask for it."""
+    if current := loaded():
+        return current
+    st.info("This link was made from an uploaded file. A link carries no data, so the file is needed again.")
+    st.page_link("pages/data.py", label="Open the file, or pick other data", icon=":material/upload:")
+    st.stop()
+
+
+def load(dataset: Dataset | MulticlassDataset, link: Mapping[str, str] | None = None) -> Workspace:
+    """Replace the visitor's data, and start its settings afresh."""
+    st.session_state["workspace"] = current = Workspace(dataset, link)
+    return current

@@ -1,0 +1,30 @@
+"""The line that says what a view is of. Every page, report and table begins with it."""
+
+from evaluator import formats
+from evaluator.analysis import Analysis
+from evaluator.inputs.dataset import Dataset, MulticlassDataset
+
+
+def describe(subject: Analysis | MulticlassDataset) -> list[str]:
+    """The data's name, then its size, its positive class and whatever is assumed, as phrases."""
+    if isinstance(subject, MulticlassDataset):
+        return [subject.source.name, *_size(subject), f"{len(subject.predictions.classes):,} classes"]
+    dataset = subject.dataset
+    phrases = [dataset.source.name, *_size(dataset)]
+    if len(dataset.models) > 1:
+        phrases.append(f"model: {subject.model}")
+    phrases.append(f"positive: {dataset.positive} ({formats.count(subject.observed.positives.total)})")
+    if subject.scenario.prevalence is not None:
+        phrases.append(f"assuming {formats.percent(subject.scenario.prevalence)} are positive")
+    return phrases
+
+
+def _size(dataset: Dataset | MulticlassDataset) -> list[str]:
+    predictions, dropped = dataset.predictions, dataset.source.dropped
+    if predictions.weight is None:
+        size = formats.plural(len(predictions), "case")
+    elif predictions.sampled:
+        size = formats.plural(len(predictions), "weighted case")
+    else:
+        size = formats.plural(float(predictions.weight.sum()), "case")
+    return [size, f"{formats.plural(dropped, 'row')} left out"] if dropped else [size]

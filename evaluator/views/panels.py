@@ -1,0 +1,152 @@
+"""The panels that most boards share. Each is what a macro of `panels.html` draws, with the frames it binds."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.analysis import Analysis
+from evaluator.board.format import Control, Frames
+from evaluator.board.stops import MOST_STOPS, threshold_control
+from evaluator.charts import confusion, curves, distribution
+from evaluator.charts.score_axis import ScoreAxis
+from evaluator.charts.theme import Figure
+from evaluator.stats.areas import Areas
+from evaluator.stats.arrays import Floats, ratio
+from evaluator.stats.counts import CELLS, Counts, CountTable
+from evaluator.stats.intervals import metric_interval
+from evaluator.stats.metrics import METRICS, Metric
+
+#: Each outcome in plain words, and its technical name.
+OUTCOMES = {
+    "tp": ("Caught", "true positive"),
+    "fn": ("Missed", "false negative"),
+    "fp": ("False alarm", "false positive"),
+    "tn": ("Cleared", "true negative"),
+}
+_SHARES_OF = {
+    "row": {"tp": ("tp", "fn"), "fn": ("tp", "fn"), "fp": ("fp", "tn"), "tn": ("fp", "tn")},
+    "column": {"tp": ("tp", "fp"), "fp": ("tp", "fp"), "fn": ("fn", "tn"), "tn": ("fn", "tn")},
+    "all": dict.fromkeys(CELLS, CELLS),
+}
+
+
+def count_frames(counts: Counts) -> Frames:
+    """The four counts and their total, as text."""
+    frames: Frames = {cell: formats.each(formats.count, getattr(counts, cell)) for cell in CELLS}
+    frames["total"] = formats.each(formats.count, counts.sum())
+    frames["fp_plural"] = np.where(counts.fp == 1, "", "s").tolist()
+    return frames
+
+
+def matrix_frames(counts: Counts) -> Frames:
+    """Each cell's share and the heatmap's shading, for every way of taking shares."""
+    frames: Frames = {}
+    for mode, wholes in _SHARES_OF.items():
+        shares = {cell: ratio(getattr(counts, cell), counts.sum(wholes[cell])) for cell in CELLS}
+        frames[f"shading_{mode}"] = confusion.shading(shares)
+        frames[f"whole_{mode}"] = [mode] * len(counts.tp)
+        frames |= {f"{cell}_share_{mode}": formats.each(formats.percent, shares[cell]) for cell in CELLS}
+    # Counts are shown with shares of the row, so that a rare class stays visible.
+    return frames | {name.replace("_row", "_count"): frames[name] for name in frames if name.endswith("_row")}
+
+
+def metric_frames(counts: Counts, keys: Iterable[str]) -> Frames:
+    """For each metric: its text, its value as a coordinate (`KEY_at`) and its meaning or why it has none."""
+    frames: Frames = {}
+    for key in keys:
+        metric = METRICS[key]
+        values = metric.compute(counts)
+        frames[key] = written(metric, values)
+        frames[f"{key}_at"] = values.round(4)
+        undefined = metric.undefined_when.capitalize()
+        frames[f"{key}_note"] = [undefined if gap else metric.meaning for gap in np.isnan(values).tolist()]
+    return frames
+
+
+def interval_frames(table: CountTable, thresholds: Floats, keys: Iterable[str]) -> Frames:
+    """For each metric, its 95% interval as text (`KEY_range`)."""
+    frames: Frames = {}
+    for key in keys:
+        low, high = (written(METRICS[key], end) for end in metric_interval(table, key, thresholds))
+        frames[f"{key}_range"] = list(map(formats.span, low, high))
+    return frames
+
+
+def written(metric: Metric, values: Floats) -> list[str]:
+    return formats.each(formats.percent if metric.is_share else formats.decimal, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Panels:
+    """The figures of one count table under one threshold control, each made when a template asks for it."""
+
+    table: CountTable
+    areas: Areas
+    axis: ScoreAxis
+    control: Control
+    positive: str
+    negative: str
+    #: Whether the curves carry their pointwise 95% bands.
+    bands: bool = False
+
+    outcomes = OUTCOMES
+    metrics = METRICS
+
+    @classmethod
+    def of(
+        cls,
+        analysis: Analysis,
+        include: Iterable[float] = (),
+        stretched: bool | None = None,
+        most_stops: int = MOST_STOPS,
+        bands: bool = False,
+    ) -> Self:
+        dataset, table = analysis.dataset, analysis.table
+        axis = ScoreAxis.of(table, stretched)
+        if dataset.labels_only:
+            control = Control("Threshold", np.array([0.5]), ["0.50"], np.array([0.5]))
+        else:
+            control = threshold_control(table, axis, include, most_stops)
+        return cls(table, analysis.areas, axis, control, dataset.positive, dataset.negative, bands)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return self.table.at(self.control.values)
+
+    def frames(self, metrics: Iterable[str] = ()) -> Frames:
+        """What the distribution, sentence, matrix and curves bind, and the cards of these metrics."""
+        keys = dict.fromkeys([*metrics, "precision", "recall", "false_alarm_rate"])
+        return count_frames(self.counts) | matrix_frames(self.counts) | metric_frames(self.counts, keys)
+
+    @cached_property
+    def dots(self) -> list[distribution.Dot]:
+        return distribution.dots(self.table, self.axis)
+
+    def distribution(self, outcomes: tuple[str, str]) -> Figure:
+        bars = [] if self.dots else distribution.histograms(self.table, self.axis, outcomes)
+        return distribution.distribution_chart(bars, self.axis)
+
+    def matrix(self) -> Figure:
+        return confusion.confusion_chart(self.positive, self.negative)
+
+    def pr(self) -> Figure:
+        band = [curves.pr_band(self.table)] if self.bands else []
+        return curves.pr_chart([*band, curves.pr_line(self._curve)], self.table.prevalence)
+
+    def roc(self) -> Figure:
+        band = [curves.roc_band(self.table)] if self.bands else []
+        return curves.roc_chart([*band, curves.roc_line(self._curve)])
+
+    @staticmethod
+    def formula(metric: Metric) -> list[str]:
+        """Text and column names by turns."""
+        return re.split(r"\{(\w+)\}", metric.formula)
+
+    @cached_property
+    def _curve(self) -> Counts:
+        return curves.curve_counts(self.table)

@@ -1,0 +1,32 @@
+"""Fills the views' templates. Everything is escaped unless a template says otherwise."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from evaluator import formats
+from evaluator.board.format import Board, Control, Frames, to_json
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("evaluator.views"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(
+    json=lambda value: to_json(value).decode(),
+    count=formats.count,
+    percent=formats.percent,
+    decimal=formats.decimal,
+    plural=formats.plural,
+)
+
+
+def render(template: str, **context: Any) -> str:
+    return _TEMPLATES.get_template(template).render(context)
+
+
+def board(template: str, control: Control, frames: Frames, **context: Any) -> Board:
+    return Board(render(template, control=control, **context), control, frames)
