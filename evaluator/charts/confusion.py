@@ -32,8 +32,7 @@ def confusion_chart(positive: str, negative: str) -> Figure:
         "zmax": len(GRID) - 1 + _BAND,
         "colorscale": scale,
         "showscale": False,
-        "xgap": 4,
-        "ygap": 4,
+        # No gaps: with them Plotly encodes a full-size image at each step, not four pixels.
     }
     names = {"tickvals": [0, 1], "ticktext": [theme.literal(name, 16) for name in (positive, negative)]}
     return theme.figure(

@@ -105,13 +105,14 @@ class Board {
   show(stop) {
     this.stop = stop = Math.max(0, Math.min(stop, this.frames.value.length - 1));
     this.value = this.frames.value[stop];
+    // Plotly measures the page, which is cheap only before anything else on it has changed.
+    for (const chart of this.charts) chart.follow();
     for (const binding of this.bindings) {
       const value = this.column(binding.column)[stop];
       if (value !== binding.shown) binding.write((binding.shown = value));
     }
     for (const [element, upTo] of this.cases) element.classList.toggle("tl-on", this.value <= upTo);
     for (const entry of this.all("[data-entry]")) if (!entry.dataset.typing) entry.value = this.frames.label[stop];
-    for (const chart of this.charts) chart.follow();
   }
 
   commit(value = this.value) {

@@ -1,0 +1,1 @@
+"""Results to take away: JSON, terminal text, CSV and one HTML file."""
