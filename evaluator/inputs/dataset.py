@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from evaluator.inputs.options import ReadOptions
 from evaluator.notices import Notice
 from evaluator.stats.predictions import ClassPredictions, Predictions
 
@@ -24,6 +25,8 @@ class Source:
     group_column: str | None = None
     dropped: int = 0
     notices: tuple[Notice, ...] = ()
+    #: The options as they were settled, which read a like file in the same way.
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -34,14 +34,19 @@ class ReadOptions:
         *("positive", "negative", "predicted", "classes"),
     )
     stray_labels: str | None = _option(
-        "What to do with a few other labels beside two real classes: drop their rows, or keep them as classes.",
+        "What to do with a few other labels beside two classes: drop their rows, or keep them as classes.",
         *("drop", "keep"),
     )
     decimal: str | None = _option("The decimal mark in numbers such as 1,234.", "point", "comma")
+    header: str | None = _option("Whether the table starts with column names.", "yes", "no")
     encoding: str | None = _option("The text encoding, such as utf-8, cp949 or cp1252.")
     sheet: str | None = _option("The sheet of a workbook.")
 
     def __post_init__(self) -> None:
+        # Saved settings come back from JSON with a list.
+        object.__setattr__(
+            self, "scores", (self.scores,) if isinstance(self.scores, str) else tuple(self.scores)
+        )
         for option in fields(self):
             value, choices = getattr(self, option.name), option.metadata["choices"]
             if choices and value not in (None, *choices):
@@ -58,7 +63,8 @@ class Question(InputError):
         self.option = option
         self.choices = tuple(choices)
         self.proposal = proposal
-        super().__init__(f"{text} Choose with {flag(option)}: {listed(self.choices)}.")
+        choices = f": {listed(self.choices)}" if self.choices else ""
+        super().__init__(f"{text} Choose with {flag(option)}{choices}.")
 
     def answer(self, choice: str) -> dict[str, Any]:
         return {self.option: (choice,) if self.option == "scores" else choice}

@@ -1,0 +1,153 @@
+"""One column: what a sample says it holds, and all of it read as labels or as numbers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evaluator.inputs.labels import MISSING, Classes, label_key
+from evaluator.inputs.limits import MAX_CLASSES
+from evaluator.inputs.names import Rule, rules_for
+from evaluator.inputs.numbers import MISSING_WORDS, Numbers, parse_numbers
+from evaluator.inputs.options import Question, quoted
+from evaluator.notices import InputError
+from evaluator.stats.arrays import Floats, Ints
+
+_SAMPLE_ROWS = 1_000
+#: Fewer rows than this can all differ by chance.
+_ENOUGH_TO_REPEAT = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Each row as an index into the distinct values, so that rules run once a value and not once a row."""
+
+    values: list[Any]
+    #: -1 for an empty cell.
+    codes: Ints
+    counts: dict[Any, int]
+
+    def coded(self, classes: Classes) -> NDArray[np.int16]:
+        """Each row's class, or else MISSING or STRAY."""
+        return np.array([*map(classes.code, self.values), MISSING], dtype=np.int16).take(self.codes)
+
+
+class Column:
+    def __init__(self, name: str, cells: pd.Series, likely_decimal: str | None = None) -> None:
+        self.name = name
+        self.cells = cells
+        self._likely_decimal = likely_decimal
+        self._parsed: dict[str | None, Numbers] = {}
+
+    @cached_property
+    def rule(self) -> Rule | None:
+        return next((rule for rule in rules_for(self.name) if self.holds(rule.holds)), None)
+
+    @property
+    def role(self) -> str | None:
+        return self.rule.role if self.rule else "id" if self._counts_rows else None
+
+    def holds(self, kind: str) -> bool:
+        """Whether the sample is "labels", "numbers", "fractions", "counts", "shares" or "anything"."""
+        known = self._known_numbers
+        match kind:
+            case "labels":
+                return bool(self.keys) and not self.holds("fractions") and not self.never_repeats
+            case "numbers":
+                return bool(known.size)
+            case "fractions":
+                return self.sample.ndim > 1 or bool(known.size and np.mean(known != np.rint(known)) > 0.05)
+            case "counts":
+                return bool(known.size and known.min() >= 0) and not self.holds("fractions")
+            case "shares":
+                return bool(known.size and known.min() >= 0 and known.max() <= 1)
+        return True
+
+    @cached_property
+    def sample(self) -> Floats:
+        """The sampled rows as numbers. All NaN unless most of the filled cells are numbers."""
+        numbers = parse_numbers(self._sampled_cells, likely=self._likely_decimal)
+        readable = np.count_nonzero(~np.isnan(numbers.values.reshape(len(numbers.values), -1)[:, 0]))
+        if numbers.unreadable is not None and np.count_nonzero(numbers.unreadable) >= readable:
+            return np.full(len(numbers.values), np.nan)
+        return numbers.values
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """The sample's distinct labels."""
+        return frozenset(map(label_key, _hashable(self._sampled_cells).dropna().unique())) - {""}
+
+    @cached_property
+    def never_repeats(self) -> bool:
+        rows = len(self._sampled_cells)
+        # With a thousand classes, a sample of a thousand rows may still be one of each.
+        return _ENOUGH_TO_REPEAT <= rows == len(self.keys) and (
+            rows == len(self.cells) or _hashable(self.cells).nunique() > MAX_CLASSES
+        )
+
+    @cached_property
+    def class_count(self) -> int:
+        return len(set(map(label_key, list(self.labels.counts)[: 4 * MAX_CLASSES])) - MISSING_WORDS)
+
+    @cached_property
+    def labels(self) -> Labels:
+        cells = self.cells
+        if cells.dtype == np.int64 and 0 <= (array := cells.to_numpy()).min() <= array.max() < MAX_CLASSES:
+            codes, sizes = array, np.bincount(array)  # small whole numbers are their own codes
+            values = list(range(len(sizes)))
+        else:
+            codes, distinct = pd.factorize(_hashable(cells))
+            values, sizes = distinct.tolist(), np.bincount(codes + 1)[1:]
+        counts = {value: size for value, size in zip(values, sizes.tolist(), strict=True) if size}
+        return Labels(values, codes, counts)
+
+    def numbers(self, decimal: str | None) -> Numbers:
+        """Every row, where each is a finite number or missing."""
+        if decimal not in self._parsed:
+            numbers = parse_numbers(self.cells, decimal, self._likely_decimal)
+            if numbers.doubtful:
+                text = (
+                    f"Which is the decimal mark in {quoted(numbers.doubtful)} (column {quoted(self.name)})?"
+                )
+                raise Question(text, "decimal", ("point", "comma"), "comma")
+            self.refuse(numbers.unreadable, "is not a number like the others")
+            self.refuse(np.isinf(numbers.values), "is infinite. Give it a large finite value instead")
+            self._parsed[decimal] = numbers
+        return self._parsed[decimal]
+
+    def refuse(self, faulty: NDArray[np.bool_] | None, fault: str) -> None:
+        """Name the first faulty row, if there is one."""
+        if faulty is not None and faulty.any():
+            rows = np.flatnonzero(faulty.reshape(len(faulty), -1).any(axis=1))
+            where = f"Column {quoted(self.name)}, row {self.cells.index[rows[0]]}"
+            more = f" The same goes for {len(rows) - 1:,} more." if len(rows) > 1 else ""
+            raise InputError(f"{where}: {quoted(self.cells.iloc[rows[0]])} {fault}.{more}")
+
+    @cached_property
+    def _sampled_cells(self) -> pd.Series:
+        """The same rows of every column, from all over the table."""
+        if len(self.cells) <= _SAMPLE_ROWS:
+            return self.cells
+        rows = np.random.default_rng(0).choice(len(self.cells), _SAMPLE_ROWS, replace=False, shuffle=False)
+        return self.cells.iloc[np.sort(rows)]
+
+    @cached_property
+    def _known_numbers(self) -> Floats:
+        return self.sample[np.isfinite(self.sample)]
+
+    @cached_property
+    def _counts_rows(self) -> bool:
+        """Whether it runs 1, 2, 3, as an id does whatever its name."""
+        first = self.cells.iloc[:50]
+        return first.dtype.kind in "iu" and len(first) > 3 and bool((first.diff().iloc[1:] == 1).all())
+
+
+def _hashable(cells: pd.Series) -> pd.Series:
+    """Cells of mixed or nested types, as text."""
+    is_nested = isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind == "O"
+    if cells.dtype == object or is_nested:
+        return cells.astype("str")
+    return cells.astype(np.float32) if cells.dtype == np.float16 else cells

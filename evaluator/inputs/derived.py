@@ -1,0 +1,92 @@
+"""Datasets made from counts or from other datasets."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from evaluator.inputs.dataset import Dataset, MulticlassDataset, Source
+from evaluator.inputs.decimals import complement
+from evaluator.inputs.labels import Classes, choose_positive, negative_name
+from evaluator.inputs.options import quoted
+from evaluator.notices import InputError, Notice
+from evaluator.stats.arrays import Floats
+from evaluator.stats.predictions import Predictions
+
+LABELS_ONLY = Notice(
+    "labels_only", "There are predicted labels but no scores, so there is no threshold or curve."
+)
+#: Closer to 0 than this, probabilities can no longer be told apart in 1 - p.
+_LOST_BESIDE_ONE = 1e-15
+
+
+def from_counts(tp: float, fp: float, fn: float, tn: float) -> Dataset:
+    """A typed confusion matrix, as four rows with counts."""
+    counts = {"TP": tp, "FP": fp, "FN": fn, "TN": tn}
+    for cell, count in counts.items():
+        if not (math.isfinite(count) and count >= 0 and count % 1 == 0):
+            raise InputError(f"{cell} is {count}, but a count is a whole number from 0 up.")
+    if not any(counts.values()):
+        raise InputError("All four counts are zero.")
+    weight = np.array([*counts.values()], dtype=np.float64)
+    predictions = Predictions(np.array([True, False, True, False]), np.array([1.0, 1.0, 0.0, 0.0]), weight)
+    return Dataset(
+        positive="positive",
+        negative="negative",
+        models={"counts": predictions},
+        labels_only=True,
+        source=Source(name="Typed counts", notices=(LABELS_ONLY,)),
+    )
+
+
+def one_vs_rest(dataset: MulticlassDataset, class_name: str) -> Dataset:
+    """One class against all the others, scored by its probability where there is one."""
+    many, source = dataset.predictions, dataset.source
+    sizes = np.bincount(many.truth, minlength=len(many.classes))
+    positive = choose_positive(Classes(many.classes, tuple(sizes)), class_name)
+    place = many.classes.index(positive)
+    notices = [one_vs_rest_notice(positive, len(many.classes))]
+    if many.probabilities is None:
+        score = (many.predicted == place).astype(np.float64)
+        notices.append(LABELS_ONLY)
+    else:
+        score = np.ascontiguousarray(many.probabilities[:, place])
+    options = replace(source.options, positive=positive)
+    return Dataset(
+        positive=positive,
+        negative=negative_name(many.classes, positive),
+        models={positive: Predictions(many.truth == place, score, many.weight, many.sampled)},
+        labels_only=many.probabilities is None,
+        source=replace(source, notices=(*source.notices, *notices), options=options),
+    )
+
+
+def one_vs_rest_notice(positive: str, classes: int) -> Notice:
+    return Notice("one_vs_rest", f"Of {classes:,} classes, {quoted(positive)} stands against all the others.")
+
+
+def inverted(dataset: Dataset) -> Dataset:
+    """Every model's scores turned around: the repair for scores where lower means positive."""
+    models, source = dict(dataset.models), dataset.source
+    notices = list(source.notices)
+    for name, predictions in dataset.models.items():
+        score, notice = reversed_scores(name, predictions.score)
+        models[name] = replace(predictions, score=score)
+        if notice in notices:  # turned back
+            notices.remove(notice)
+        else:
+            notices.append(notice)
+    means = source.options.score_means
+    options = replace(
+        source.options, score_means={"positive": "negative", "negative": "positive"}.get(str(means), means)
+    )
+    return replace(dataset, models=models, source=replace(source, notices=tuple(notices), options=options))
+
+
+def reversed_scores(name: str, scores: Floats) -> tuple[Floats, Notice]:
+    text = f"Lower {quoted(name)} means positive, so the score used is"
+    if scores.min() < 0 or scores.max() > 1:
+        return 0.0 - scores, Notice("scores_inverted", f"{text} minus its value.")
+    ties = len(np.unique(scores[scores < _LOST_BESIDE_ONE])) > 1
+    rounding = f" Values below {_LOST_BESIDE_ONE:g} may then tie." if ties else ""
+    return complement(scores), Notice("scores_inverted", f"{text} 1 - p.{rounding}")

@@ -1,0 +1,190 @@
+"""From bytes to a frame. The content decides the format, since names are often wrong."""
+
+import codecs
+import gzip
+import io
+import json
+import re
+import zipfile
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from evaluator.inputs.delimited import Progress, read_delimited, with_numbers
+from evaluator.inputs.header import HEAD_ROWS, find_layout
+from evaluator.inputs.limits import MAX_BYTES, check_size
+from evaluator.inputs.options import Question, ReadOptions, quoted
+from evaluator.notices import InputError, Notice
+
+_GZIP, _ZIP, _PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+_PICKLE = re.compile(rb"\x80[\x02-\x05]")
+_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_SHEET_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_BYTES_A_CELL = 8
+_FORMATS = "CSV or other delimited text, Excel, Parquet, JSON or JSON Lines"
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    frame: pd.DataFrame
+    notices: list[Notice] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+
+def parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed:
+    try:
+        return _parse(data, options, progress)
+    except InputError:
+        raise
+    except Exception as error:  # each library has errors of its own for a damaged file
+        raise InputError(f"The file is damaged, or is not {_FORMATS}: {quoted(error)}.") from error
+
+
+def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """A named index is data, mostly an id."""
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(named) if named else frame
+
+
+def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed:
+    if data.startswith(_GZIP):
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        check_size(len(data))
+    if data.startswith(_ZIP):
+        _check_workbook_size(data)
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return _read_workbook(data, options)
+    if data.startswith(_PARQUET):
+        return Parsed(_numbered(_read_parquet(data, progress)))
+    if _PICKLE.match(data):
+        raise InputError(f"Pickles are never opened, since they can run code. Save the table as {_FORMATS}.")
+    text, notices = _as_utf8(data, options.encoding)
+    if _JSON.match(text):
+        return replace(parsed := _read_json(text, options), notices=notices + parsed.notices)
+    frame, more = read_delimited(text, options.header, progress)
+    return Parsed(frame, notices + more)
+
+
+def _as_utf8(data: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
+    if not chosen and data.isascii() and b"\0" not in data[:4]:  # most files, and nothing to decode
+        return data, []
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = (
+        chosen
+        or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))["encoding"]
+    )
+    if encoding is None:
+        raise InputError(f"The file is not {_FORMATS}. If it is text, name its --encoding.")
+    try:
+        text = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+    except (UnicodeError, LookupError) as error:
+        raise InputError(
+            f"The text is not in the encoding {quoted(encoding)}. Name it with --encoding."
+        ) from error
+    if chosen or encoding.lower().startswith("utf"):
+        return text, []
+    return text, [Notice("encoding", f"The text is read as {encoding}. If it looks wrong, set --encoding.")]
+
+
+def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+
+
+def _read_parquet(data: bytes, progress: Progress) -> pd.DataFrame:
+    import pyarrow.parquet
+
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+    about = file.metadata
+    check_size(about.num_rows * about.num_columns)
+    check_size(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
+    batches, size, rows = [], 0, 0
+    for batch in file.iter_batches():  # repeated values are stored once, so only reading shows the size
+        batches.append(batch)
+        size, rows = size + batch.nbytes, rows + len(batch)
+        check_size(size)
+        progress(rows / about.num_rows)
+    table = pa.Table.from_batches(batches, file.schema_arrow)
+    if any(map(pa.types.is_struct, table.schema.types)):  # Spark's vectors
+        table = table.flatten().replace_schema_metadata()
+    return with_index_as_columns(table.to_pandas())
+
+
+def _read_json(text: bytes, options: ReadOptions) -> Parsed:
+    try:
+        try:
+            content = json.loads(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            content = json.loads(b"[" + re.sub(rb"(?<=[}\]])(?=[ \t\r]*\n\s*[{\[])", b",", text) + b"]")
+    except json.JSONDecodeError as error:
+        raise InputError(f"The JSON is broken in line {error.lineno}: {error.msg}.") from error
+    if isinstance(content, dict):
+        if content.keys() >= {"columns", "data"}:
+            return Parsed(_numbered(pd.DataFrame(content["data"], columns=content["columns"])))
+        nested = {name: value for name, value in content.items() if isinstance(value, list | dict)}
+        lists = [value for value in nested.values() if isinstance(value, list) and value]
+        records = [value for value in lists if isinstance(value[0], dict)]
+        content = records[0] if len(records) == 1 else nested or [content]
+    if isinstance(content, list) and content and isinstance(content[0], list):
+        return _from_grid(content, options)
+    if isinstance(content, list) and content and any(isinstance(cell, dict) for cell in content[0].values()):
+        return Parsed(_numbered(pd.json_normalize(content)))
+    frame = pd.DataFrame(content)
+    if isinstance(content, dict) and all(isinstance(row, dict) for row in content.values()):
+        is_by_row = all(map(str.isdecimal, content)) and not all(map(str.isdecimal, frame.index))
+        frame = frame.T.infer_objects() if is_by_row else frame
+    return Parsed(_numbered(frame))
+
+
+def _check_workbook_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
+            raise InputError("This zip archive is not a workbook. Unpack it, and open the file inside.")
+        check_size(sum(member.file_size for member in members))
+        for member in members:
+            with archive.open(member) as part:
+                if extent := _SHEET_EXTENT.search(part.read(4096)):  # empty cells take memory too
+                    columns = sum(26**place * (letter - 64) for place, letter in enumerate(extent[1][::-1]))
+                    check_size(columns * int(extent[2]) * _BYTES_A_CELL)
+
+
+def _read_workbook(data: bytes, options: ReadOptions) -> Parsed:
+    from python_calamine import CalamineWorkbook
+
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    names = tuple(workbook.sheet_names)
+    if options.sheet is not None and options.sheet not in names:
+        raise Question(f"The workbook has no sheet {quoted(options.sheet)}.", "sheet", names)
+    sheets = {name: workbook.get_sheet_by_name(name) for name in names if options.sheet in (None, name)}
+    tables = [name for name, sheet in sheets.items() if sheet.height > 1 and sheet.width > 1] or [*sheets][:1]
+    if len(tables) > 1:
+        longest = max(tables, key=lambda name: sheets[name].height)
+        raise Question("Which sheet holds the predictions?", "sheet", tables, longest)
+    parsed = _from_grid(sheets[tables[0]].to_python(skip_empty_area=False), options)
+    if len(sheets) > 1:
+        parsed.notices.append(
+            Notice("sheet", f"Read the sheet {quoted(tables[0])}, the only one with a table.")
+        )
+    return replace(parsed, sheets=names, sheet=tables[0])
+
+
+def _from_grid(grid: list[list[Any]], options: ReadOptions) -> Parsed:
+    rows = [[_cell_text(cell) for cell in row] for row in grid]
+    layout = find_layout(rows[:HEAD_ROWS], options.header)
+    frame = with_numbers(pd.DataFrame(rows[layout.start :], columns=layout.names))
+    frame.columns = layout.names
+    frame.index += layout.start + 1
+    return Parsed(frame, layout.notices)
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):  # a fourth decimal shows that 1.234 is not over a thousand
+        return re.sub(r"(?<=\.\d{3})$", "0", repr(cell).removesuffix(".0"))
+    return "" if cell is None else str(cell)

@@ -1,0 +1,151 @@
+"""Several files joined on an id: true labels with predictions, and one model with another."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+
+from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.inputs.labels import label_key
+from evaluator.inputs.names import rules_for
+from evaluator.inputs.options import Question, ReadOptions, listed, quoted
+from evaluator.inputs.table import Table
+from evaluator.notices import InputError, Notice
+from evaluator.stats.arrays import Ints
+
+
+def join_truth(predictions: Table, truth: Table, options: ReadOptions) -> Table:
+    """The predictions with the columns of a file of true labels. Rows keep their numbers in the first."""
+    name = options.id or _shared_id(predictions, truth)
+    keys = [table.column(name, "id") for table in (predictions, truth)]
+    (left, right), dropped, notices = _match([key.cells for key in keys], [predictions.name, truth.name])
+    frame = predictions.frame.iloc[left]
+    labels = truth.frame.drop(columns=keys[1].name).iloc[right].set_axis(frame.index)
+    for shared in frame.columns.intersection(labels.columns):
+        is_truth = shared == options.truth or truth.columns[shared].role == "truth" or labels.shape[1] == 1
+        # A submission file gives its predictions the name of the truth. A mere copy is no prediction.
+        if is_truth and not _as_text(frame[shared]).equals(_as_text(labels[shared])):
+            frame = frame.rename(columns={shared: f"predicted {shared}"})
+        elif is_truth:
+            frame = frame.drop(columns=shared)
+        else:
+            labels = labels.drop(columns=shared)
+    if labels.columns.empty:
+        raise InputError(f"{quoted(truth.name)} has no column that {quoted(predictions.name)} lacks.")
+    return replace(
+        predictions,
+        frame=pd.concat([frame, labels], axis=1),
+        digest=_digest([predictions.digest, truth.digest]),
+        notices=(*predictions.notices, *truth.notices, *notices),
+        dropped=dropped,
+        truth_columns=tuple(labels.columns),
+    )
+
+
+def join_models(datasets: Sequence[Dataset | MulticlassDataset], options: ReadOptions) -> Dataset:
+    """Each file's models, on the cases that all the files have."""
+    parts = [part for part in datasets if isinstance(part, Dataset) and not part.labels_only]
+    if len(parts) < len(datasets):
+        raise InputError("To be compared, every file needs scores, and two classes or a --positive one.")
+    if len({label_key(part.positive) for part in parts}) > 1:
+        raise InputError(f"The files differ in their positive class: {listed(p.positive for p in parts)}.")
+    frames, ids = zip(*(_rows_and_ids(part, options) for part in parts), strict=True)
+    sources = [part.source for part in parts]
+    rows, dropped, notices = _match(ids, [source.name for source in sources])
+    first = parts[0].predictions.take(rows[0])
+    models = {}
+    for part, places in zip(parts, rows, strict=True):
+        if (differs := part.predictions.is_positive[places] != first.is_positive).any():
+            files = listed([sources[0].name, part.source.name])
+            raise InputError(
+                f"The files {files} differ in the true label of id {listed(ids[0].iloc[rows[0][differs]])}."
+            )
+        for column, predictions in part.models.items():
+            name = PurePath(part.source.name).stem + (f": {column}" if len(part.models) > 1 else "")
+            name += f" #{len(models) + 1}" if name in models else ""
+            models[name] = replace(first, score=predictions.score[places])
+    source = replace(
+        sources[0],
+        name=", ".join(source.name for source in sources),
+        digest=_digest(source.digest for source in sources),
+        rows=frames[0].iloc[rows[0]],
+        dropped=max(dropped, *(len(p.predictions) + p.source.dropped - len(first) for p in parts)),
+        notices=(*dict.fromkeys(notice for source in sources for notice in source.notices), *notices),
+    )
+    return replace(parts[0], models=models, source=source)
+
+
+def _rows_and_ids(dataset: Dataset, options: ReadOptions) -> tuple[pd.DataFrame, pd.Series]:
+    source = dataset.source
+    if source.rows is None or source.id_column is None or not (options.id or _is_id(source.id_column)):
+        raise InputError(f"{quoted(source.name)} needs an id column (--id), so that its rows can be paired.")
+    return source.rows, source.rows[source.id_column]
+
+
+def _is_id(name: str) -> bool:
+    """Not a bare row number, which would pair the rows by position: only the user can vouch for that."""
+    return any((rule.role, rule.rank) == ("id", 1) for rule in rules_for(name))
+
+
+def _shared_id(predictions: Table, truth: Table) -> str:
+    theirs = set(map(label_key, truth.columns))
+    shared = [column for name, column in predictions.columns.items() if label_key(name) in theirs]
+    if not shared:
+        raise InputError(
+            "The two files have no column in common. Give their id columns the same name (--id)."
+        )
+    ids = [column.name for column in shared if column.role == "id" and _is_id(column.name)]
+    if len(ids) == 1:
+        return ids[0]
+    names = [column.name for column in shared]
+    raise Question("Which column identifies a case in both files?", "id", names, (ids or names)[0])
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    text = cells.astype("str").str.strip()
+    return text.str.removesuffix(".0") if cells.dtype.kind == "f" else text.replace("", None)
+
+
+def _match(ids: Sequence[pd.Series], files: list[str]) -> tuple[list[Ints], int, list[Notice]]:
+    """The places in each file of the ids that every file has once, the cases left out, and why."""
+    if not all(cells.dtype == np.int64 for cells in ids):
+        ids = [_as_text(cells) for cells in ids]
+    codes, distinct = pd.factorize(pd.concat(ids, ignore_index=True))
+    by_file = np.split(codes + 1, np.cumsum([len(cells) for cells in ids])[:-1])  # 0 is no id
+    uses = np.array([np.bincount(part, minlength=len(distinct) + 1) for part in by_file])
+    unnamed, uses = uses[:, 0], uses[:, 1:]
+    everywhere = uses.all(axis=0)
+    paired = (uses == 1).all(axis=0)
+    notices = []
+    for file, without_id, counts in zip(files, unnamed, uses, strict=True):
+        if without_id:
+            notices.append(
+                Notice("missing_ids", f"Left out {without_id:,} of the rows of {quoted(file)} for no id.")
+            )
+        faults = {
+            "duplicate_ids": (counts > 1, "that occur more than once in"),
+            "unmatched_ids": ((counts == 1) & ~everywhere, "that have no match, from"),
+        }
+        for code, (faulty, fault) in faults.items():
+            if faulty.any():
+                which = listed(distinct[faulty])
+                text = f"Left out {faulty.sum():,} of the ids {fault} {quoted(file)}: {which}."
+                notices.append(Notice(code, text))
+    if not paired.any():
+        raise InputError(
+            " ".join(["No id occurs exactly once in every file.", *(n.message for n in notices)])
+        )
+    wanted = by_file[0][np.append(False, paired)[by_file[0]]]
+    rows = []
+    for part in by_file:
+        place = np.zeros(len(distinct) + 1, dtype=np.intp)
+        place[part] = np.arange(len(part))
+        rows.append(place[wanted])
+    return rows, int(uses.max(axis=0)[~paired].sum() + unnamed.max()), notices
+
+
+def _digest(digests: Iterable[str | None]) -> str:
+    return hashlib.sha256(" ".join(map(str, digests)).encode()).hexdigest()

@@ -1,0 +1,147 @@
+"""A parsed table, before any column has a role."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from evaluator.inputs.columns import Column
+from evaluator.inputs.labels import label_key
+from evaluator.inputs.limits import check_width
+from evaluator.inputs.numbers import decimal_mark
+from evaluator.inputs.options import Question, listed, quoted
+from evaluator.notices import InputError, Notice
+
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|mean|average|avg|overall|summe|gesamt|totale|합계|총계|평균|合計|合计)"
+    r"( ?[:(].*)?"
+)
+_MOST_CLOSING_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """Keep it between reruns: what it learns about its columns is remembered."""
+
+    #: Its columns have distinct names, and its index is each row's number in the file.
+    frame: pd.DataFrame
+    name: str = "Predictions"
+    digest: str | None = None
+    #: A workbook's sheets, and the one that was read.
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    notices: tuple[Notice, ...] = ()
+    #: Cases that a join left out, and the columns that it brought from a file of true labels.
+    dropped: int = 0
+    truth_columns: tuple[str, ...] = ()
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        text = [cells.iloc[:100] for _, cells in self.frame.items() if _is_text(cells)]
+        decimal = decimal_mark(pd.concat(text)) if text else None
+        return {name: Column(name, cells, decimal) for name, cells in self.frame.items()}
+
+    def column(self, name: str, option: str) -> Column:
+        """The column that an option names, in any letter case."""
+        if name in self.columns:
+            return self.columns[name]
+        alike = [column for column in self.columns.values() if label_key(column.name) == label_key(name)]
+        if len(alike) != 1:
+            raise Question(f"{quoted(self.name)} has no column {quoted(name)}.", option, self.columns)
+        return alike[0]
+
+
+def tidy(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
+    """Distinct names, and only the rows that are cases."""
+    check_width(frame.shape[1])
+    names = [" ".join(str(name).split()) for name in frame.columns]
+    filled = [place for place, name in enumerate(names) if name or not _blank(frame.iloc[:, place]).all()]
+    if len(filled) < len(names):
+        frame = frame.iloc[:, filled]
+    notices: list[Notice] = []
+    frame = frame.set_axis(_distinct((names[place] for place in filled), notices), axis=1)
+    frame = _without_closing_rows(_without_repeated_header(_without_blank_rows(frame), notices), notices)
+    if frame.empty:
+        raise InputError("There are no rows of data.")
+    return frame, notices
+
+
+def numbered(rows: Iterable[object], total: int) -> str:
+    """'row 7' or 'rows 7, 9 and 12 more', from the first few of `total` rows."""
+    shown = [str(row) for row, _ in zip(rows, range(5), strict=False)]
+    rest = f" and {total - len(shown):,} more" if total > len(shown) else ""
+    return f"{'row' if total == 1 else 'rows'} {', '.join(shown)}{rest}"
+
+
+def _is_text(cells: pd.Series) -> bool:
+    return isinstance(cells.dtype, pd.StringDtype)
+
+
+def _blank(cells: pd.Series) -> pd.Series:
+    return cells.isna() | (cells.str.strip() == "") if _is_text(cells) else cells.isna()
+
+
+def _distinct(names: Iterable[str], notices: list[Notice]) -> list[str]:
+    distinct: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for name in names:
+        base = candidate = name or "Unnamed"
+        while candidate in distinct:
+            uses[base] += 1
+            candidate = f"{base} #{uses[base] + 1}"
+        distinct[candidate] = None
+    if repeated := [name for name in uses if name != "Unnamed"]:
+        notices.append(
+            Notice("repeated_names", f"Columns that share a name got a number: {listed(repeated)}.")
+        )
+    return list(distinct)
+
+
+def _without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    blank = np.ones(len(frame), dtype=bool)
+    for name in frame.columns[np.argsort([dtype.kind == "O" for dtype in frame.dtypes], kind="stable")]:
+        blank &= _blank(frame[name]).to_numpy(dtype=bool)  # numbers come first, and mostly settle it
+        if not blank.any():
+            return frame
+    return frame[~blank]
+
+
+def _without_repeated_header(frame: pd.DataFrame, notices: list[Notice]) -> pd.DataFrame:
+    """Files that were strung together keep their headers, which turns every column into text."""
+    names = [name for name in frame.columns if not name.startswith("Unnamed")]
+    if len(names) < 2 or not all(_is_text(frame[name]) for name in names):
+        return frame
+    repeats = np.logical_and.reduce([frame[name].eq(name).to_numpy(bool, na_value=False) for name in names])
+    if not repeats.any():
+        return frame
+    rows = numbered(frame.index[repeats], int(repeats.sum()))
+    notices.append(Notice("not_cases", f"Left out {rows}, where the header is repeated."))
+    return frame[~repeats]
+
+
+def _without_closing_rows(frame: pd.DataFrame, notices: list[Notice]) -> pd.DataFrame:
+    """Totals and footnotes under the data."""
+    text = [name for name, dtype in frame.dtypes.items() if dtype.kind == "O"]
+    for _ in range(_MOST_CLOSING_ROWS if text else 0):
+        if len(frame) < 2:
+            break
+        row = frame.iloc[-1]
+        filled = [name for name, cell in row.dropna().items() if str(cell).strip()]
+        first = row[filled[0]] if filled and filled[0] in text else None
+        totals = [
+            name for name in text if isinstance(row[name], str) and _TOTAL.fullmatch(label_key(row[name]))
+        ]
+        is_note = (
+            len(filled) == 1 and isinstance(first, str) and (" " in first or not re.search(r"\w", first))
+        )
+        # A class may be called "average" too, but then other rows have it.
+        marks = [row[name] for name in (filled if is_note else totals)]
+        if not marks or any(frame[name].iloc[:-1].astype("str").isin(marks).any() for name in text):
+            break
+        notices.append(Notice("not_cases", f"Row {frame.index[-1]} ({quoted(marks[0])}) is not a case."))
+        frame = frame.iloc[:-1]
+    return frame
