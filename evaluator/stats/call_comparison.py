@@ -138,4 +138,4 @@ class Calls:
             return np.nan_to_num(ratio(np.ptp(rise, axis=0), np.ptp(METRICS[hold].compute(ends), axis=0)))
 
         slopes = list(map(slope, contest.tables, held))
-        return variances * np.array([(slopes[a] ** 2 + slopes[b] ** 2) / 2 for a, b in contest.pairs])
+        return np.asarray(variances * [(slopes[a] ** 2 + slopes[b] ** 2) / 2 for a, b in contest.pairs])

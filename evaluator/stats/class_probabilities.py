@@ -53,8 +53,9 @@ def one_vs_one_aucs(predictions: ClassPredictions) -> Floats:
             return np.full(size, np.nan)
         rows = np.flatnonzero(column.score >= own.scores[0])  # lower rows outrank none of the class
         rows = rows[np.argsort(column.score[rows])]
-        outranked = sum(map(own.weight_before, locate(column.score[rows], own.scores))) / (2 * own.total)
-        lost = weight_by(truth[rows], size, outranked * (1.0 if weight is None else weight[rows]))
+        below, up_to = locate(column.score[rows], own.scores)
+        outranked = (own.weight_before(below) + own.weight_before(up_to)) / (2 * own.total)
+        lost = weight_by(truth[rows], size, outranked if weight is None else outranked * weight[rows])
         return np.maximum(1 - ratio(lost, totals), 0)
 
     directed = np.array(in_parallel(against_each, range(size), _probabilities(predictions).size))

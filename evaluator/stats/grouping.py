@@ -12,6 +12,7 @@ from evaluator.stats.arrays import Ints
 #: Besides the group of missing values.
 MAX_GROUPS = 20
 BINS = 4
+_ROWS_TO_SPOT_AN_ID = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +28,7 @@ class Grouping:
 
 def split(column: Any, max_groups: int = MAX_GROUPS, bins: int = BINS) -> Grouping:
     """Group a pandas column, or anything that makes one, by value. Many numbers or dates go into bins."""
-    import pandas as pd
-
-    series = pd.Series(column).infer_objects()
+    series = _plain(column)
     if series.dtype.kind in "iufmM" and not _has_few_values(series, max_groups, bins):
         return _with_missing(*_quantile_bins(series, bins))
     codes, values = series.factorize()
@@ -38,14 +37,36 @@ def split(column: Any, max_groups: int = MAX_GROUPS, bins: int = BINS) -> Groupi
     is_blank = np.asarray(values.astype(str).str.strip() == "", dtype=bool)
     by_size = by_size[~is_blank[by_size]]
     kept = by_size if len(by_size) <= max_groups else by_size[: max_groups - 1]
-    kept = kept[(values[kept].astype(str) if values.dtype == object else values[kept]).argsort()]
-    labels = [_text(value) for value in values[kept]]
+    kept = kept[values[kept].argsort()]
+    labels = [_text(value) for value in values[kept].array]
     group = np.full(len(values) + 1, -1)  # the last entry is where the code of a missing value, -1, lands
     group[by_size] = len(kept)
     group[kept] = np.arange(len(kept))
     if len(kept) == len(by_size):
         return _with_missing(group[codes], labels)
     return _with_missing(group[codes], [*labels, f"({len(by_size) - len(kept):,} other values)"], len(kept))
+
+
+def is_id(column: Any) -> bool:
+    """Whether a pandas column holds text or whole numbers that never repeat."""
+    head = _plain(column.head(_ROWS_TO_SPOT_AN_ID)).dropna()
+    is_measured = head.dtype.kind in "mM" or (head.dtype.kind == "f" and not (head.round() == head).all())
+    return bool(len(head) > 1 and not is_measured and head.is_unique)
+
+
+def _plain(column: Any) -> Any:
+    """As numbers, times, categories or text, whatever objects a Parquet file or a workbook gave."""
+    import pandas as pd
+
+    series = pd.Series(column).infer_objects()
+    kind = pd.api.types.infer_dtype(series)
+    if kind in ("decimal", "mixed-integer-float"):
+        return series.astype(float)
+    if kind == "date":
+        return series.astype("datetime64[s]")
+    if kind in ("mixed", "mixed-integer", "bytes", "unknown-array"):
+        return series.map(_text, na_action="ignore")
+    return series
 
 
 def _has_few_values(series: Any, max_groups: int, bins: int) -> bool:

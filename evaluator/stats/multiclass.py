@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -106,7 +107,7 @@ def class_notices(classes: Sequence[str], counts: ClassCounts) -> list[Notice]:
         ),
     )
     return [
-        Notice(code, f"{rule}: {_listed([classes[index] for index in np.flatnonzero(applies)])}.")
+        Notice(code, f"{rule}: {_listed(list(compress(classes, applies)))}.")
         for code, applies, rule in conventions
         if applies.any()
     ]

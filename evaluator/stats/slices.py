@@ -9,14 +9,13 @@ import numpy as np
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.differences import FALSE_ALARMS, corrected
 from evaluator.stats.errors import is_wrong
-from evaluator.stats.grouping import Grouping, split
+from evaluator.stats.grouping import Grouping, is_id, split
 from evaluator.stats.groups import FEWEST_CASES
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.tally import weight_by
 
 #: The error of each class, positives first.
 KINDS = ("misses", "false_alarms")
-_ROWS_TO_SPOT_AN_ID = 10_000
 
 
 @dataclass(frozen=True)
@@ -43,14 +42,7 @@ class SliceSearch:
 
 def slice_groupings(frame: Any) -> dict[str, Grouping]:
     """A pandas frame's columns as groups, but for ids. Leave out the truth, the scores and the weights."""
-    return {str(name): split(column) for name, column in frame.items() if not _is_id(column)}
-
-
-def _is_id(column: Any) -> bool:
-    """Text or whole numbers that never repeat."""
-    head = column.head(_ROWS_TO_SPOT_AN_ID).dropna()
-    is_measured = head.dtype.kind in "mM" or (head.dtype.kind == "f" and not (head.round() == head).all())
-    return bool(len(head) > 1 and not is_measured and head.is_unique)
+    return {str(name): split(column) for name, column in frame.items() if not is_id(column)}
 
 
 def worst_slices(

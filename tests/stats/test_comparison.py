@@ -158,6 +158,17 @@ def test_mcnemar_is_a_binomial_test_of_the_flips_at_every_stop(seed, hold):
             assert found.low[stop] <= found.value[stop] <= found.high[stop]
 
 
+def test_paired_calls_follow_bonett_and_price():
+    cells = (12, 4, 26, 8)
+    models = [
+        Predictions(np.ones(50, bool), np.repeat(calls, cells)) for calls in ([0, 0, 1.0, 1], [0, 1.0, 0, 1])
+    ]
+    (found,) = Calls.of(paired(models), "threshold", 0.5).compare().differences
+    won, lost = 27 / 52, 5 / 52
+    expected = stats.norm.interval(0.95, won - lost, np.sqrt((won + lost - (won - lost) ** 2) / 52))
+    assert (found.low, found.high) == pytest.approx(expected)
+
+
 def test_unpaired_calls_follow_agresti_and_caffo():
     models = [
         Predictions(np.ones(n, bool), 1.0 * (np.arange(n) < right)) for right, n in ((45, 50), (20, 40))
@@ -169,11 +180,12 @@ def test_unpaired_calls_follow_agresti_and_caffo():
 
 
 @pytest.mark.parametrize("same_rows", [True, False])
-def test_noise_in_matched_thresholds_is_not_called_a_difference(same_rows):
+@pytest.mark.parametrize("recall", [0.8, 1])
+def test_noise_in_matched_thresholds_is_not_called_a_difference(same_rows, recall):
     contests = (
         Contest.of(rivals(seed, 1500, prevalence=0.03, decimals=6), same_rows=same_rows) for seed in range(60)
     )
-    assert sum(Calls.of(contest, "recall", 0.8).compare().verdict().is_clear for contest in contests) <= 6
+    assert sum(Calls.of(contest, "recall", recall).compare().verdict().is_clear for contest in contests) <= 6
 
 
 @given(predictions(), st.sampled_from(["recall", "false_alarm_rate", "flagged", "number_flagged"]))

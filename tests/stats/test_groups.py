@@ -1,4 +1,6 @@
 from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -29,6 +31,10 @@ def sizes(column, **options):
         (pd.array([True, None, False]), {"False": 1, "True": 1, "(missing)": 1}),
         ([1, "a", 2.5], {"1": 1, "2.5": 1, "a": 1}),
         (pd.Categorical(["high", "low"], ["low", "mid", "high"]), {"low": 1, "high": 1}),
+        (np.float32([0.7, 0.1]), {"0.1": 1, "0.7": 1}),
+        ([Decimal(10), Decimal("2.5"), None], {"2.5": 1, "10": 1, "(missing)": 1}),
+        (pd.array([date(2020, 1, 2)], "date32[pyarrow]"), {"2020-01-02": 1}),
+        ([[1], [1], b"\xff", None], {"[1]": 2, "b'\\xff'": 1, "(missing)": 1}),
         ([None, None], {"(missing)": 2}),
         ([np.nan, np.nan], {"(missing)": 2}),
         (

@@ -1,0 +1,105 @@
+"""Speed of multiclass metrics, groups, model comparison and error lists, on synthetic predictions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from sklearn import metrics as sk
+
+from benchmarks.measure import best_seconds, print_table, synthetic
+from evaluator.stats.area_comparison import compare_areas
+from evaluator.stats.areas import areas
+from evaluator.stats.call_comparison import Calls
+from evaluator.stats.class_probabilities import one_vs_one_aucs, one_vs_rest_areas
+from evaluator.stats.counts import CountTable
+from evaluator.stats.differences import Contest
+from evaluator.stats.errors import cell_rows
+from evaluator.stats.grouping import split
+from evaluator.stats.groups import group_tables
+from evaluator.stats.multiclass import ClassCounts
+from evaluator.stats.predictions import ClassPredictions, Predictions
+from evaluator.stats.slices import slice_groupings, worst_slices
+
+ROWS = 1_000_000
+STOPS = np.linspace(0, 1, 1000)
+Work = Callable[[], object]
+
+
+def row(task: str, ours: Work, baseline_name: str, baseline: Work) -> dict[str, str]:
+    seconds, theirs = best_seconds(ours, 3), best_seconds(baseline, 2)
+    return {
+        "Task": task,
+        "Time": f"{1000 * seconds:,.0f} ms",
+        "Baseline": baseline_name,
+        "Its time": f"{1000 * theirs:,.0f} ms",
+        "Ratio": f"{theirs / seconds:.1f}x as fast"
+        if seconds < theirs
+        else f"{seconds / theirs:.1f}x as long",
+    }
+
+
+def many_classes(rows: int, classes: int) -> ClassPredictions:
+    random = np.random.default_rng(0)
+    truth, odds = random.integers(classes, size=rows), random.exponential(size=(rows, classes))
+    odds[np.arange(rows), truth] *= 8
+    odds /= odds.sum(1, keepdims=True)
+    return ClassPredictions(tuple(map(str, range(classes))), truth, odds.argmax(1), odds.max(1), odds)
+
+
+def multiclass() -> Iterator[dict[str, str]]:
+    p = many_classes(ROWS, 10)
+    report = "classification_report", lambda: sk.classification_report(p.truth, p.predicted)
+    yield row("10 classes: report", lambda: ClassCounts.of(p).metrics(), *report)
+    yield row("10 classes: report at 1,000 cuts", lambda: ClassCounts.of(p, STOPS).metrics(), *report)
+    for name, kind, ours in (
+        ("one-vs-rest", "ovr", one_vs_rest_areas),
+        ("one-vs-one", "ovo", one_vs_one_aucs),
+    ):
+        yield row(
+            f"10 classes: {name} AUC",
+            lambda ours=ours: ours(p),
+            "roc_auc_score",
+            lambda kind=kind: sk.roc_auc_score(p.truth, p.probabilities, multi_class=kind),
+        )
+    for rows, classes in ((100_000, 100), (20_000, 1000)):
+        wide = many_classes(rows, classes)
+        yield row(
+            f"{classes:,} classes, {rows:,} rows: one-vs-one AUC",
+            lambda wide=wide: one_vs_one_aucs(wide),
+            "our one-vs-rest",
+            lambda wide=wide: one_vs_rest_areas(wide),
+        )
+
+
+def two_classes() -> Iterator[dict[str, str]]:
+    random, model = np.random.default_rng(1), Predictions(*synthetic(ROWS))
+    ungrouped = "ungrouped areas", lambda: areas(CountTable.of(model))
+    column = pd.Series(random.integers(20, size=ROWS)).map("region {}".format)
+    grouping = split(column)
+    yield row("20 groups: areas", lambda: [areas(g.table) for g in group_tables(model, grouping)], *ungrouped)
+    yield row("Text column to 20 groups", lambda: split(column), *ungrouped)
+    yield row("Rows of a cell, in order", lambda: cell_rows(model, "fn", 0.5), *ungrouped)
+    frame = pd.DataFrame(random.random((ROWS, 10)))
+    yield row(
+        "Worst slices of 10 columns", lambda: worst_slices(model, 0.5, slice_groupings(frame)), *ungrouped
+    )
+
+
+def comparisons(count: int, prevalence: float) -> Iterator[dict[str, str]]:
+    random, first = np.random.default_rng(1), Predictions(*synthetic(ROWS, prevalence))
+    models = [replace(first, score=first.score * random.uniform(0.5, 1, ROWS)) for _ in range(count)]
+    contest, name = Contest.of(models, same_rows=True), f"{count} models, {prevalence:.2%} positive"
+    once = "one roc_auc_score", lambda: sk.roc_auc_score(first.is_positive, first.score)
+    yield row(f"{name}: DeLong", lambda: compare_areas(contest, "roc_auc"), *once)
+    yield row(f"{name}: AP", lambda: compare_areas(contest, "average_precision"), *once)
+    yield row(
+        f"{name}: McNemar at 1,000 recalls", lambda: Calls.of(contest, "recall", STOPS).compare(), *once
+    )
+
+
+if __name__ == "__main__":
+    print(f"{ROWS:,} rows unless stated.\n")
+    print_table(multiclass())
+    print_table(two_classes())
+    print_table(row for setting in ((2, 0.3), (8, 0.3), (4, 0.0004)) for row in comparisons(*setting))

@@ -1,0 +1,100 @@
+"""How often chance alone is reported as a finding, and how often a real one is found. Synthetic data."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.measure import print_table
+from evaluator.stats.area_comparison import compare_areas
+from evaluator.stats.call_comparison import Calls
+from evaluator.stats.differences import Contest
+from evaluator.stats.grouping import Grouping
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.slices import worst_slices
+
+RUNS = 1000
+COLUMNS, VALUES = 20, 4
+
+
+@dataclass(frozen=True)
+class Setting:
+    rows: int
+    prevalence: float = 0.3
+    #: Between the classes' scores, in standard deviations: 1.5 is an AUC of 0.86, and 3.3 of 0.99.
+    separation: float = 1.5
+    models: int = 2
+    same_rows: bool = True
+    sampled: bool = False
+    #: The separation that the first model gains, or that one slice loses.
+    effect: float = 0
+
+
+def draw(random: Generator, setting: Setting) -> list[Predictions]:
+    """Models whose errors are correlated by a half, with scores centred on a threshold of 0."""
+    is_positive = random.random(setting.rows) < setting.prevalence
+    noise = (random.normal(size=setting.rows) + random.normal(size=(setting.models, setting.rows))) / 2**0.5
+    weight = random.lognormal(size=setting.rows) if setting.sampled else None
+    return [
+        Predictions(is_positive, own + setting.separation * (is_positive - 0.5), weight, setting.sampled)
+        for own in noise
+    ]
+
+
+def models_differ(random: Generator, setting: Setting) -> dict[str, bool]:
+    models = draw(random, setting)
+    if not setting.same_rows:
+        models = [draw(random, setting)[0] for _ in models]
+    models[0] = replace(models[0], score=models[0].score + setting.effect * (models[0].is_positive - 0.5))
+    contest = Contest.of(models, same_rows=setting.same_rows)
+    comparisons = {
+        "AUC": compare_areas(contest, "roc_auc"),
+        "AP": compare_areas(contest, "average_precision"),
+        "Accuracy, same threshold": Calls.of(contest, "threshold", 0).compare(),
+        "Accuracy, same flagged": Calls.of(contest, "flagged", setting.prevalence).compare(),
+        "Specificity at 80% recall": Calls.of(contest, "recall", 0.8).compare("specificity"),
+        "Specificity at 100% recall": Calls.of(contest, "recall", 1).compare("specificity"),
+        "Recall at 10% false alarms": Calls.of(contest, "false_alarm_rate", 0.1).compare("recall"),
+    }
+    return {name: any(pair.winner >= 0 for pair in found.differences) for name, found in comparisons.items()}
+
+
+def slice_flagged(random: Generator, setting: Setting) -> dict[str, bool]:
+    """Half the columns are noise, and half go with the class but say nothing else about the errors."""
+    model = draw(random, setting)[0]
+    codes = random.integers(VALUES, size=(COLUMNS, setting.rows))
+    codes[1::2] = np.where(model.is_positive & (random.random(codes[1::2].shape) < 0.4), 0, codes[1::2])
+    model = replace(model, score=model.score - setting.effect * (codes[0] == 0) * (model.is_positive - 0.5))
+    groupings = {str(name): Grouping(own, tuple(map(str, range(VALUES)))) for name, own in enumerate(codes)}
+    return {"A slice is flagged": bool(worst_slices(model, 0, groupings).worst)}
+
+
+def rates(
+    trial: Callable[[Generator, Setting], dict[str, bool]], settings: dict[str, Setting]
+) -> Iterator[dict[str, str]]:
+    for seed, (name, setting) in enumerate(settings.items()):
+        random = np.random.default_rng(seed)
+        runs = [trial(random, setting) for _ in range(RUNS)]
+        yield {"Setting": name} | {key: f"{np.mean([run[key] for run in runs]):.1%}" for key in runs[0]}
+
+
+SHARED = {
+    "114 rows, AUC 0.99": Setting(114, separation=3.3),
+    "200 rows": Setting(200),
+    "5,000 rows": Setting(5000),
+    "3,000 rows, 1% positive": Setting(3000, prevalence=0.01),
+    "300 rows, sampling weights": Setting(300, sampled=True),
+    "5,000 rows, sampling weights": Setting(5000, sampled=True),
+}
+MODELS = {
+    "200 rows, 8 models": Setting(200, models=8),
+    "200 rows each, unpaired": Setting(200, same_rows=False),
+    "3,000 rows each, 1% positive, unpaired": Setting(3000, prevalence=0.01, same_rows=False),
+    "Real: AUC 0.89 against 0.86, 2,000 rows": Setting(2000, effect=0.25),
+}
+SLICES = {"Real: AUC 0.71 in a quarter of 2,000 rows": Setting(2000, effect=0.7)}
+
+if __name__ == "__main__":
+    print_table(rates(models_differ, SHARED | MODELS))
+    print_table(rates(slice_flagged, SHARED | SLICES))
