@@ -43,7 +43,7 @@ def calibration(table: CountTable) -> Calibration:
 
 
 class _Class:
-    """One pass over a class: its summed losses, and its finite log-odds in groups too narrow to move a fit."""
+    """One pass over a class: its summed losses, and its log-odds in groups too narrow to move a fit."""
 
     def __init__(self, side: ClassScores, truth: int) -> None:
         first, last = np.searchsorted(side.scores, 0, "right"), np.searchsorted(side.scores, 1)

@@ -84,7 +84,7 @@ def choose(
 
 
 def best_cut(goal: Goal, merit: Floats, allowed: Bools) -> Ints:
-    """Along the last axis, whose cuts descend. Ties flag the fewest, but at equal precision catch the most."""
+    """Cuts descend along the last axis. Ties flag the fewest, but at equal precision catch the most."""
     top = merit.max(-1, where=allowed, initial=-np.inf, keepdims=True)
     size = np.abs(merit).max(-1, keepdims=True) if goal.objective == "cost" else 1
     tied = allowed & (merit >= top - ROUNDING * size)

@@ -68,9 +68,11 @@ class Costs:
         costs = self.scenario.costs
 
         def fixed(counts: Counts) -> Floats:
-            return self._to_volume * np.sum([costs[cell].fixed * getattr(counts, cell) for cell in CELLS], 0)
+            parts = (costs[cell].fixed * getattr(counts, cell) for cell in CELLS)
+            return self._to_volume * Counts(*parts).sum()
 
-        low, high = counts_interval(self.table, fixed, thresholds)
+        extremes = self.scenario.volume_of(self.table) * np.array([cost.fixed for cost in costs.values()])
+        low, high = np.clip(counts_interval(self.table, fixed, thresholds), extremes.min(), extremes.max())
         effects = [np.zeros_like(low)]
         for side, cells in enumerate(CLASS_CELLS):
             for cell in cells:
@@ -85,7 +87,7 @@ class Costs:
                     effects += [factor * (limit - size) for limit in count_limits(size, spread, typical)]
         down, up = (np.linalg.norm(part(effects, 0), axis=0) for part in (np.minimum, np.maximum))
         from_amounts = self.at(thresholds) - fixed(self.table.at(thresholds))
-        return low + from_amounts - down, high + from_amounts + up
+        return np.asarray(low + from_amounts - down), np.asarray(high + from_amounts + up)
 
     @property
     def ratio(self) -> float:

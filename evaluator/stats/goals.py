@@ -85,7 +85,7 @@ class Goal:
     def capacity(self) -> float | None:
         """The most cases that may be flagged, where the goal gives a number of cases and not a share."""
         wanted = self.requirement
-        is_count = wanted and wanted.key == "flagged" and not wanted.percent and wanted.bound.is_integer()
+        is_count = wanted and wanted.key == "flagged" and not wanted.percent and wanted.bound % 1 == 0
         return wanted.bound if wanted and is_count else None
 
     @property

@@ -1,7 +1,6 @@
 """95% intervals for metrics at thresholds fixed in advance, and for areas. See docs/methods.md."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +8,22 @@ from numpy.typing import ArrayLike
 from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CELLS, Counts, CountTable
+from evaluator.stats.curves import curve_thresholds
 from evaluator.stats.metrics import METRICS
-from evaluator.stats.spread import area_variances, assumes_prevalence, case_weight, count_variances
+from evaluator.stats.spread import (
+    area_variances,
+    assumes_prevalence,
+    case_weight,
+    count_variances,
+    once_per_table,
+)
 
 LEVEL = 0.95
 Z = 1.959963984540054
 CLASS_CELLS = (("tp", "fn"), ("fp", "tn"))
+_UNSEEN_CASES = 2
+
+_areas = once_per_table(areas)
 
 
 def proportion_interval(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
@@ -63,26 +72,27 @@ def _by_moving_cells(
     table: CountTable, compute: Callable[[Counts], Floats], counts: Counts, variances: Counts
 ) -> tuple[Floats, Floats]:
     """Move each cell to its own limits. Cells vary independently, so the effects add as squares."""
+    cells, squares = (np.array([getattr(each, cell) for cell in CELLS]) for each in (counts, variances))
+    across = (-1, *[1] * (cells.ndim - 1))
+    weights = np.tile([case_weight(side) for side in table.classes], 2).reshape(across)
+    # Axes: which cell, which limit, which cell was moved, then the thresholds'.
+    limits = np.stack(count_limits(cells, squares, weights), 1)[:, :, None]
+    moved = np.where(np.eye(4, dtype=bool).reshape(4, 1, *across), limits, cells[:, None, None])
+    # The total stays as it is, and under an assumed prevalence so does each class's.
+    for fixed in (np.s_[::2], np.s_[1::2]) if assumes_prevalence(table) else (np.s_[:],):
+        moved[fixed] *= ratio(cells[fixed].sum(0), moved[fixed].sum(0))
     estimate = compute(counts)
-    effects = []
-    for side, cells in zip(table.classes, CLASS_CELLS, strict=True):
-        for cell in cells if len(side) or not assumes_prevalence(table) else ():
-            for limit in count_limits(getattr(counts, cell), getattr(variances, cell), case_weight(side)):
-                moved = replace(counts, **{cell: limit})
-                fixed = cells if assumes_prevalence(table) else CELLS
-                shrink = ratio(counts.sum(fixed), moved.sum(fixed))
-                moved = replace(moved, **{name: getattr(moved, name) * shrink for name in fixed})
-                effects.append(compute(moved) - estimate)
-    down, up = (np.sqrt((part(effects, 0) ** 2).sum(0)) for part in (np.fmin, np.fmax))
+    effects = compute(Counts(*moved)) - estimate
+    down, up = (np.sqrt((part(effects, 0) ** 2).sum((0, 1))) for part in (np.fmin, np.fmax))
     return estimate - down, estimate + up
 
 
-def count_limits(count: Floats, variance: Floats, weight: float) -> tuple[Floats, Floats]:
+def count_limits(count: Floats, variance: Floats, weight: Floats | float) -> tuple[Floats, Floats]:
     """Gamma limits for a weighted count; the upper one allows for a case that the sample just missed."""
 
     def quantile(mean: Floats, spread: Floats, z: float) -> Floats:  # Wilson and Hilferty's cube
-        ninth = np.nan_to_num(ratio(spread, 9 * mean**2))
-        return mean * np.maximum(1 - ninth + z * np.sqrt(ninth), 0.1) ** 3
+        ninth = np.fmax(ratio(spread, 9 * mean**2), 0)
+        return np.asarray(mean * np.maximum(1 - ninth + z * np.sqrt(ninth), 0.1) ** 3)
 
     return quantile(count, variance, -Z), quantile(count + weight, variance + weight**2, Z)
 
@@ -91,7 +101,7 @@ def roc_auc_se(table: CountTable) -> float:
     """DeLong's standard error. NaN without two cases of each class."""
     if not table.has_both_classes:
         return np.nan
-    return float(np.sqrt(area_variances(table, "roc_auc", areas(table).roc_auc).sum()))
+    return float(np.sqrt(area_variances(table, "roc_auc", _areas(table).roc_auc).sum()))
 
 
 def area_interval(table: CountTable, key: str) -> tuple[float, float]:
@@ -99,10 +109,32 @@ def area_interval(table: CountTable, key: str) -> tuple[float, float]:
     sizes = np.array([side.effective_size for side in table.classes])
     if sizes.min() <= 1:
         return np.nan, np.nan
-    area = getattr(areas(table), key)
-    variance = area_variances(table, key, area).sum()
-    if not 0 < area < 1 or not variance:
-        low, high = proportion_interval(area, sizes.min())
-        return float(low), float(high)
-    odds = np.exp(min(Z * np.sqrt(variance) / (area * (1 - area)), 700))
-    return float(area / (area + (1 - area) * odds)), float(area / (area + (1 - area) / odds))
+    area = getattr(_areas(table), key)
+    variances = area_variances(table, key, area)
+    down = up = 0.0
+    if 0 < area < 1 and (variance := variances.sum()):
+        freedom = 1 / ((variances / variance) ** 2 / (sizes - 1)).sum()  # Welch and Satterthwaite's
+        odds = np.exp(min(_student(freedom) * np.sqrt(variance) / (area * (1 - area)), 700))
+        down, up = area - area / (area + (1 - area) * odds), area / (area + (1 - area) / odds) - area
+    # A sample often lacks the few cases that rank worst, and its variance then knows nothing of them.
+    unseen = _UNSEEN_CASES / (_UNSEEN_CASES + (sizes.min() if key == "roc_auc" else sizes[0]))
+    down, up = np.hypot(down, unseen * area), np.hypot(up, unseen * (1 - area))
+    if key == "average_precision":
+        down += _harm_of_a_heavy_negative(table) / 2
+    return max(float(area - down), 0.0), min(float(area + up), 1.0)
+
+
+def _student(freedom: float) -> float:
+    """The t quantile by Fisher's series, which spares every start-up the import of SciPy."""
+    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+
+
+def _harm_of_a_heavy_negative(table: CountTable) -> float:
+    """What AP would lose to one more negative at the top, so far as negatives outweigh positives."""
+    if (excess := case_weight(table.negatives) - case_weight(table.positives)) <= 0:
+        return 0.0
+    counts = table.at(curve_thresholds(table))
+    tp, flagged = counts.tp[1:], counts.sum(("tp", "fp"))[1:]
+    return float(
+        (np.diff(counts.tp) * (tp / flagged - tp / (flagged + excess))).sum() / table.positives.total
+    )

@@ -1,4 +1,4 @@
-"""What a chosen threshold will do on new data, found by making the same choice again on parts of this data."""
+"""What a chosen threshold will do on new data, found by choosing again on parts of this data."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -110,7 +110,7 @@ class _Bins:
         lower = occupied & (np.arange(occupied.shape[1]) >= best[:, None])
         bottom = np.where(lower.any(1), self.cuts[lower.argmax(1) + 1], -np.inf)
         ends = [short_threshold(self.choice.table, end) for end in (-np.inf, np.inf)]
-        return np.clip([bottom, self.cuts[best]], ends[0], ends[1])
+        return np.array([bottom, self.cuts[best]]).clip(ends[0], ends[1])
 
     def outcome(self, samples: Ints, thresholds: Floats) -> Floats:
         """tp, fp, fn, tn and cost, summed over samples that each have their own threshold."""
@@ -145,9 +145,13 @@ def _about_as_good(choice: Choice, gaps: Floats) -> tuple[float, float]:
 def _summary(choice: Choice, counts: Counts, cost: float, thresholds: tuple[float, float]) -> Outlook:
     table, threshold, goal = choice.table, choice.threshold, choice.goal
 
-    def expected(value: float, seen: float, limits: tuple[Floats, Floats], *scale: float) -> Expected:
+    def expected(
+        value: float, seen: float, limits: tuple[Floats, Floats], lowest: float, highest: float
+    ) -> Expected:
         """The ordinary interval, stretched by the amount that tuning flatters the figure."""
-        low, high = np.clip([limits[0] + min(value - seen, 0), limits[1] + max(value - seen, 0)], *scale)
+        low, high = np.clip(
+            [limits[0] + min(value - seen, 0), limits[1] + max(value - seen, 0)], lowest, highest
+        )
         return Expected(float(value), float(low), float(high))
 
     def of_counts(

@@ -41,7 +41,7 @@ def reliability(table: CountTable, bins: int = 10, equal_width: bool = False) ->
     counts, variances = _in_bins(table, edges), _in_bins(count_variances(table), edges)
     low, high = cells_interval(table, "precision", counts, variances)
     weight = counts.tp + counts.fp
-    score_sums = np.sum([_score_sums(side, edges) for side in table.classes], 0)
+    score_sums = _score_sums(table.positives, edges) + _score_sums(table.negatives, edges)
     kept = weight > 0
     return Reliability(
         edges[:-1][kept],
@@ -63,7 +63,7 @@ def _in_bins(table: CountTable, edges: Floats) -> Counts:
 def _score_sums(side: ClassScores, edges: Floats) -> Floats:
     weighted = side.scores if side.weights is None else side.scores * side.weights
     entries = np.searchsorted(side.scores, edges)
-    return side.scale * np.array([weighted[start:stop].sum() for start, stop in pairwise(entries)])
+    return np.array([side.scale * weighted[start:stop].sum() for start, stop in pairwise(entries)])
 
 
 def isotonic(table: CountTable) -> tuple[Floats, Floats]:

@@ -1,28 +1,40 @@
 """How much counts and areas vary from sample to sample."""
 
+from collections.abc import Callable
+from functools import wraps
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from evaluator.stats.areas import locate
 from evaluator.stats.arrays import Floats, ratio, run_starts
-from evaluator.stats.counts import ClassScores, CountTable
+from evaluator.stats.counts import ClassScores, CountTable, Result
 
 _CHUNK = 1 << 14  # keeps each step's temporary arrays inside the processor's cache
-_variances: WeakKeyDictionary[CountTable, CountTable] = WeakKeyDictionary()
 
 
+def once_per_table(work: Callable[[CountTable], Result]) -> Callable[[CountTable], Result]:
+    """Remember a result for as long as its table lives, and no longer."""
+    results: WeakKeyDictionary[CountTable, Result] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(table: CountTable) -> Result:
+        if table not in results:
+            results[table] = work(table)
+        return results[table]
+
+    return remembered
+
+
+@once_per_table
 def count_variances(table: CountTable) -> CountTable:
     """A table whose counts are the sums of squared case weights, and so the variances of this one's."""
 
     def squared(side: ClassScores) -> ClassScores:
-        return ClassScores(
-            side.scores, side.weights if side.squares is None else side.squares, scale=side.scale**2
-        )
+        squares = side.weights if side.squares is None else side.squares
+        return ClassScores(side.scores, squares, scale=side.scale**2)
 
-    if table not in _variances:
-        _variances[table] = CountTable(*map(squared, table.classes))
-    return _variances[table]
+    return CountTable(*map(squared, table.classes))
 
 
 def case_weight(side: ClassScores) -> float:

@@ -1,0 +1,70 @@
+"""Speed of intervals and of choosing a threshold, beside rapidstats and scikit-learn. Synthetic data."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import rapidstats
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.measure import best_seconds, print_table, synthetic
+from evaluator.stats.calibration import calibration
+from evaluator.stats.choice import choose
+from evaluator.stats.costs import amount_table, ratio_range
+from evaluator.stats.counts import CountTable
+from evaluator.stats.intervals import area_interval, metric_interval
+from evaluator.stats.outlook import outlook
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.reliability import isotonic, reliability
+from evaluator.stats.scenario import Cost, Scenario
+
+
+def row(task: str, work: Callable[[], object], rival: float) -> dict[str, str]:
+    seconds = best_seconds(work, 3)
+    return {
+        "Task": task,
+        "Ours": f"{seconds * 1e3:.1f} ms",
+        "Rival": f"{rival * 1e3:.0f} ms",
+        "Ratio": f"{rival / seconds:.1f}×",
+    }
+
+
+def area_rows() -> Iterator[dict[str, str]]:
+    """From raw rows, against a bootstrap of 1,000 samples."""
+    rows = Predictions(*synthetic(100_000))
+    bootstrap = rapidstats.Bootstrap(iterations=1000, seed=0)
+    for key in ("roc_auc", "average_precision"):
+        rival = best_seconds(partial(getattr(bootstrap, key), rows.is_positive, rows.score), 1)
+        yield row(
+            f"{key} interval, 100k rows", lambda key=key: area_interval(CountTable.of(rows), key), rival
+        )
+
+
+def choice_rows(prevalence: float) -> Iterator[dict[str, str]]:
+    """On a loaded table, against one `roc_auc_score` call."""
+    rows = Predictions(*synthetic(1_000_000, prevalence))
+    table, amount = CountTable.of(rows), np.random.default_rng(1).lognormal(4, 1, len(rows))
+    fixed, by_amount = Scenario(fp=Cost(1), fn=Cost(10)), Scenario(fp=Cost(5), fn=Cost(column="amount"))
+    cheapest = choose(table, "cost", scenario=fixed)
+    tasks = {goal: partial(choose, table, goal) for goal in ("f1", "mcc", "recall>=0.9", "flagged<=500")} | {
+        "recall>=0.9, guaranteed": partial(choose, table, "recall>=0.9", confidence=0.95),
+        "precision>=0.1, guaranteed": partial(choose, table, "precision>=0.1", confidence=0.95),
+        "cost": partial(choose, table, "cost", scenario=fixed),
+        "cost from a new column": lambda: choose(
+            table, "cost", scenario=by_amount, amounts={"amount": amount_table(rows, amount, "amount")}
+        ),
+        "range of cost ratios": partial(ratio_range, cheapest.costs, cheapest.threshold),
+        "outlook": partial(outlook, cheapest),
+        "MCC intervals at 2,000 thresholds": partial(metric_interval, table, "mcc", np.linspace(0, 1, 2000)),
+        "calibration": partial(calibration, table),
+        "reliability and isotonic fit": lambda: (reliability(table), isotonic(table)),
+    }
+    rival = best_seconds(partial(roc_auc_score, rows.is_positive, rows.score), 3)
+    for task, work in tasks.items():
+        yield row(f"{task} (1M rows, {prevalence:.0%} positive)", work, rival)
+
+
+if __name__ == "__main__":
+    print_table(area_rows())
+    for share in (0.5, 0.01):
+        print_table(choice_rows(share))

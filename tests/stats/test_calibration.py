@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from scipy.optimize import brentq
+from scipy.special import expit, logit
+from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import brier_score_loss, log_loss
+
+from benchmarks.measure import synthetic
+from evaluator.notices import InputError
+from evaluator.stats.benefit import gains, net_benefit, net_benefit_of_flagging_all
+from evaluator.stats.calibration import calibration
+from evaluator.stats.counts import CountTable
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.reliability import isotonic, reliability
+from tests.strategies import predictions
+
+
+def table_of(labels, scores):
+    return CountTable.of(Predictions(np.array(labels, dtype=bool), np.array(scores, dtype=float)))
+
+
+@pytest.mark.parametrize(("size", "weighted"), [(200, False), (200, True), (80_000, True)])
+def test_calibration_matches_scikit_learn(size, weighted):
+    labels, scores = synthetic(size)
+    log_odds = 2.5 * logit(scores) + 1
+    scores, weights = expit(log_odds), np.linspace(1, 5, size) if weighted else None
+    table = CountTable.of(Predictions(labels, scores, weights))
+    if weighted:
+        table = table.with_prevalence(0.05)
+        weights = weights * np.where(labels, 0.05 / weights[labels].sum(), 0.95 / weights[~labels].sum())
+    model = LogisticRegression(C=np.inf, tol=1e-12, solver="newton-cholesky").fit(
+        log_odds[:, None], labels, weights
+    )
+    shift = brentq(lambda a: np.average(expit(log_odds + a) - labels, weights=weights), -20, 20)
+    result = calibration(table)
+    assert result.brier == pytest.approx(brier_score_loss(labels, scores, sample_weight=weights))
+    assert result.log_loss == pytest.approx(log_loss(labels, scores, sample_weight=weights))
+    assert result.calibration_slope == pytest.approx(model.coef_.item())
+    assert result.calibration_intercept == pytest.approx(shift)
+
+
+@pytest.mark.parametrize(
+    ("scores", "key", "reason"),
+    [
+        ([41, 43, 42, 45], "brier", "not probabilities"),
+        ([0.1, 0.4, 0.4, 0.9], "calibration_slope", "separate"),
+        ([0.3] * 4, "calibration_slope", "do not vary"),
+        ([0.1, 0.3, 0, 0.8], "calibration_slope", "turned out wrong"),
+        ([0, 0, 1, 1], "calibration_intercept", "exactly 0 or 1"),
+    ],
+)
+def test_undefined_comes_with_a_reason(scores, key, reason):
+    result = calibration(table_of([0, 0, 1, 1], scores))
+    assert np.isnan(getattr(result, key))
+    assert reason in result.undefined[key]
+
+
+@given(predictions())
+def test_any_probabilities_agree_with_scikit_learn(rows):
+    scores = np.abs(rows.score) / max(np.abs(rows.score).max(), 1)
+    table = CountTable.of(Predictions(rows.is_positive, scores, rows.weight, rows.sampled))
+    result = calibration(table)
+    assert result.log_loss == pytest.approx(log_loss(rows.is_positive, scores, sample_weight=rows.weight))
+    for key in ("calibration_intercept", "calibration_slope"):
+        assert np.isfinite(getattr(result, key)) != (key in result.undefined)
+    bins = reliability(table)
+    assert np.average(bins.observed, weights=bins.weight) == pytest.approx(table.prevalence)
+    assert np.average(bins.mean_score, weights=bins.weight) == pytest.approx(
+        np.average(scores, weights=rows.weight)
+    )
+    assert ((bins.low <= bins.observed + 1e-9) & (bins.observed <= bins.high + 1e-9)).all()
+
+
+@given(predictions())
+def test_the_isotonic_fit_matches_scikit_learn(rows):
+    ranks = np.unique(rows.score, return_inverse=True)[1]
+    expected = IsotonicRegression().fit_transform(
+        ranks.astype(float), rows.is_positive, sample_weight=rows.weight
+    )
+    starts, levels = isotonic(CountTable.of(rows))
+    assert levels[np.searchsorted(starts, rows.score, "right") - 1] == pytest.approx(expected)
+
+
+def test_reliability_bins():
+    table = table_of([0, 1, 0, 1, 1], [0.05, 0.3, 0.35, 0.9, 1])
+    bins = reliability(table, equal_width=True)
+    assert bins.observed.tolist() == [0, 0.5, 1]
+    assert bins.mean_score == pytest.approx([0.05, 0.325, 0.95])
+    assert reliability(table_of(*synthetic(400))).weight.tolist() == [40] * 10
+    with pytest.raises(InputError, match="not probabilities"):
+        reliability(table_of([0, 1], [1, 2]))
+
+
+def test_net_benefit_gain_and_lift():
+    table = table_of([1, 0, 0, 1], [0.8, 0.3, 0.1, 0])
+    np.testing.assert_allclose(net_benefit(table, [0.25, 1]), [1 / 6, np.nan])
+    assert net_benefit_of_flagging_all(table, 0.25) == pytest.approx(1 / 3)
+    assert np.isnan(net_benefit(table_of([0, 1], [0, 2]), 0.5))
+    np.testing.assert_allclose(gains(table, [0.9, 0.5, 0]).lift, [np.nan, 2, 1])

@@ -1,0 +1,59 @@
+import json
+
+import numpy as np
+import pytest
+
+from benchmarks.measure import synthetic
+from evaluator.notices import InputError
+from evaluator.stats.choice import choose
+from evaluator.stats.costs import Costs, amount_table, ratio_range
+from evaluator.stats.counts import CountTable
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.scenario import Cost, Scenario
+
+ROWS = Predictions(*synthetic(300), weight=np.arange(300.0) % 3)
+TABLE = CountTable.of(ROWS)
+AMOUNT = np.random.default_rng(0).lognormal(3, 1, 300)
+AMOUNTS = {"amount": amount_table(ROWS, AMOUNT, "amount")}
+SCENARIO = Scenario(Cost(2, "amount", -0.5), Cost(5), Cost(column="amount"), Cost(-1), "€", 1000, 0.1)
+
+
+def test_total_cost_adds_up_row_by_row():
+    positive, flagged = ROWS.is_positive, ROWS.score >= 0.4
+    each = np.where(positive, np.where(flagged, 2 - AMOUNT / 2, AMOUNT), np.where(flagged, 5, -1))
+    means = [np.average(each[rows], weights=ROWS.weight[rows]) for rows in (positive, ~positive)]
+    costs = Costs(SCENARIO.apply(TABLE), SCENARIO, AMOUNTS)
+    assert costs.at(0.4) == pytest.approx(100 * means[0] + 900 * means[1])
+    low, high = costs.interval(0.4)
+    assert low < costs.at(0.4) < high
+
+
+def test_a_scenario_survives_json():
+    assert Scenario.from_dict(json.loads(json.dumps(SCENARIO.to_dict()))) == SCENARIO
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [{"fp": "ten"}, {"fn": np.inf}, {"volume": 0}, {"prevalence": 5}, {"fp": {"size": 1}}, {"x": 1}, []],
+)
+def test_a_bad_scenario_is_refused(saved):
+    with pytest.raises(InputError):
+        Scenario.from_dict(saved)
+
+
+def test_a_missing_amount_is_refused():
+    with pytest.raises(InputError, match=r"'amount'.* 1 of its rows"):
+        amount_table(ROWS, np.append(AMOUNT[1:], np.nan), "amount")
+    with pytest.raises(InputError, match="'amount'"):
+        Costs(TABLE, SCENARIO)
+
+
+@pytest.mark.parametrize("miss", [lambda k: Cost(3 * k), lambda k: Cost(0, "amount", k / 10)])
+def test_the_choice_changes_just_outside_its_range_of_cost_ratios(miss):
+    def cheapest(factor):
+        return choose(TABLE, "cost", scenario=Scenario(fp=Cost(1), fn=miss(factor)), amounts=AMOUNTS)
+
+    choice = cheapest(1)
+    low, high = np.divide(ratio_range(choice.costs, choice.threshold), choice.costs.ratio)
+    factors = (low * 0.999, low * 1.001, high * 0.999, high * 1.001)
+    assert [cheapest(k).threshold == choice.threshold for k in factors] == [False, True, True, False]

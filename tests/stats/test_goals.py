@@ -1,0 +1,44 @@
+import pytest
+
+from evaluator.notices import InputError
+from evaluator.stats.goals import Goal, Requirement, parse_goal, parse_requirement
+
+
+@pytest.mark.parametrize(
+    ("text", "goal", "capacity"),
+    [
+        ("F1", Goal("f_beta"), None),
+        ("f0.5", Goal("f_beta", beta=0.5), None),
+        (" Sensitivity ≥ 29 % ", Goal("precision", Requirement("recall", True, 0.29, True)), None),
+        ("flagged<=1", Goal("recall", Requirement("flagged", False, 1)), 1),
+        ("flagged<=100%", Goal("recall", Requirement("flagged", False, 1, True)), None),
+        ("flagged<=.1", Goal("recall", Requirement("flagged", False, 0.1)), None),
+    ],
+)
+def test_goals_are_read_and_written_back(text, goal, capacity):
+    assert parse_goal(text) == parse_goal(str(goal)) == goal
+    assert goal.capacity == capacity
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("best", "not a goal"),
+        ("f0", "beta"),
+        ("recall>=90", "90%"),
+        ("recall<=0.9", "wrong way"),
+        ("recall=0.9", ">= or <="),
+        ("accuracy>=0.9", "not one of"),
+        ("flagged<=2.5", "whole number"),
+        ("flagged<=-1", "whole number"),
+        ("flagged<=1e999", "too large"),
+    ],
+)
+def test_bad_goals_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_goal(text)
+
+
+def test_a_requirement_forgives_rounding_and_fails_where_undefined():
+    wanted = parse_requirement("auc>=0.3", ["roc_auc"])
+    assert wanted.holds([0.7 - 0.4, 0.2999, float("nan")]).tolist() == [True, False, False]
