@@ -9,7 +9,7 @@ from evaluator.inputs.class_columns import whole
 from evaluator.inputs.columns import Column
 from evaluator.inputs.dataset import Dataset, MulticlassDataset, Source
 from evaluator.inputs.decimals import complement, from_percent
-from evaluator.inputs.derived import LABELS_ONLY, one_vs_rest, one_vs_rest_notice, reversed_scores
+from evaluator.inputs.conversions import LABELS_ONLY, one_vs_rest, one_vs_rest_notice, reversed_scores
 from evaluator.inputs.labels import MISSING, STRAY, negative_name
 from evaluator.inputs.meaning import is_lone_confidence
 from evaluator.inputs.options import ReadOptions, listed, quoted
@@ -163,9 +163,7 @@ def _positive_scores(cases: _Cases, place: int) -> dict[str, Floats]:
         return {str(options.predicted): (cases.predicted == place).astype(np.float64)}
     if options.score_means == "predicted":
         confidence = cases.confidence()
-        cases.note(
-            "confidence", "Where the negative class was predicted, the score is 1 minus that confidence."
-        )
+        cases.note("scores_converted", "Where the negative class was predicted, the score is 1 - confidence.")
         return {options.scores[0]: np.where(cases.predicted == place, confidence, complement(confidence))}
     if options.score_means == "classes":
         matrix, are_probabilities = cases.class_scores()
