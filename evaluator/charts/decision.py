@@ -1,0 +1,87 @@
+"""What a decision rests on: a goal or a cost against the threshold, and cumulative gain and lift."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evaluator.charts import theme
+from evaluator.charts.score_axis import ScoreAxis
+from evaluator.charts.theme import Figure, Trace
+from evaluator.stats.arrays import Floats
+from evaluator.stats.benefit import Gains
+from evaluator.stats.costs import Costs
+
+#: Every pixel along the slider.
+POSITIONS = np.linspace(0, 1, 1001).round(3)
+#: The two ways to do without a model: each one's threshold, colour and dash.
+BASELINES = {"Flag nobody": (np.inf, "series-3", "dash"), "Flag everybody": (-np.inf, "series-2", "dot")}
+
+
+def goal_chart(traces: Sequence[Trace], axis: ScoreAxis, bound: float | None, as_shares: bool) -> Figure:
+    """Metrics along `POSITIONS`, with the level that one of them is required to keep."""
+    y = theme.share_axis("")
+    if not as_shares:
+        lowest = min(np.fmin.reduce(trace["y"], initial=0) for trace in traces)
+        y |= {"tickformat": ".2f", "range": [float(lowest) - 0.02, 1.02]}
+    guides = [] if bound is None else [theme.guide([0, 1], [bound, bound], "Required")]
+    return theme.figure([*guides, *traces], axis.layout("Threshold"), y)
+
+
+def cost_chart(costs: Costs, axis: ScoreAxis) -> Figure:
+    thresholds = axis.score_at(POSITIONS)
+    totals = costs.at(thresholds)
+    ends = {name: float(costs.at(threshold)) for name, (threshold, _, _) in BASELINES.items()}
+    traces = [theme.band(POSITIONS[::4], *costs.interval(thresholds[::4]))]
+    traces += [
+        theme.line([0, 1], [ends[name]] * 2, name, shade, dash=dash, width=1.5)
+        for name, (_, shade, dash) in BASELINES.items()
+    ]
+    traces.append(theme.line(POSITIONS, totals, "Cost"))
+    currency = theme.literal(costs.scenario.currency, 12)
+    title = f"Total cost ({currency})" if currency else "Total cost"
+    y = theme.axis(title, *_cost_range(totals, list(ends.values())), exponentformat="B")
+    return theme.figure(traces, axis.layout("Threshold"), y)
+
+
+def _cost_range(totals: Floats, baselines: list[float]) -> tuple[float, float]:
+    """A ruinous baseline is left off the top, where it would flatten the part of the curve that matters."""
+    least, most = min(float(totals.min()), *baselines), max(float(totals.max()), *baselines)
+    bottom = min(least, 0)
+    if useful := min(baselines) - bottom:
+        most = min(most, bottom + 3 * useful)
+    room = (most - bottom or 1) * 0.05
+    return bottom - room, most + room
+
+
+def gain_chart(gains: Gains, prevalence: float) -> Figure:
+    keep = theme.visible(gains.flagged, gains.gain)
+    return theme.figure(
+        [
+            theme.guide([0, 1], [0, 1], "Chance"),
+            theme.line([0, prevalence, 1], [0, 1, 1], "Perfect", "muted", width=1, dash="dot"),
+            theme.line(gains.flagged[keep].round(5), gains.gain[keep].round(5), "Gain"),
+        ],
+        theme.share_axis("Cases flagged"),
+        theme.share_axis("Positives caught (gain)"),
+        annotations=[theme.note("chance", 0.52, 0.5, xanchor="left", yanchor="top")],
+    )
+
+
+def lift_chart(gains: Gains) -> Figure:
+    top = float(np.nanmax(gains.lift))
+    keep = theme.visible(gains.flagged, gains.lift / top)
+    return theme.figure(
+        [
+            theme.guide([0, 1], [1, 1], "Chance"),
+            theme.line(gains.flagged[keep].round(5), gains.lift[keep].round(4), "Lift"),
+        ],
+        theme.share_axis("Cases flagged"),
+        theme.axis("Times chance (lift)", -0.02 * top, 1.04 * top, ticksuffix="×"),
+    )
+
+
+def in_sight(values: Floats, figure: Figure) -> Floats:
+    """Heights for a mark, undefined (which hides it) where it would leave the figure."""
+    low, high = figure["layout"]["yaxis"]["range"]
+    digits = 4 - int(np.floor(np.log10(high - low)))
+    return np.where((low <= values) & (values <= high), values.round(digits), np.nan)

@@ -1,0 +1,155 @@
+"""Why a threshold was chosen and what to expect of it, in sentences that any page or report can use."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.board.stops import threshold_label
+from evaluator.stats.choice import Choice
+from evaluator.stats.costs import ratio_range
+from evaluator.stats.goals import Goal
+from evaluator.stats.metrics import METRICS
+from evaluator.stats.outlook import Outlook
+from evaluator.views.scenario import money
+
+
+def advice(choice: Choice, outlook: Outlook | None = None) -> list[str]:
+    """The recommendation, its reasons and, given an outlook, what new data will bring. Plain text."""
+    sentences = [recommendation(choice), *reasons(choice)]
+    return [*sentences, expectation(choice, outlook), about_as_good(outlook)] if outlook else sentences
+
+
+def recommendation(choice: Choice) -> str:
+    counts, label = choice.counts, threshold_label(choice.threshold, choice.table)
+    if not counts.sum(("tp", "fp")):
+        return f"Flag nobody (threshold {label}) for {choice.goal.name}."
+    if not counts.sum(("fn", "tn")):
+        return f"Flag everybody (threshold {label}) for {choice.goal.name}."
+    return f"Flag scores of {label} or more for {choice.goal.name}."
+
+
+def reasons(choice: Choice) -> list[str]:
+    """What the threshold does on this data, and how surely it meets its requirement."""
+    counts, costs = choice.counts, choice.costs
+    sentences = [
+        f"On this data it catches {formats.count(float(counts.tp))} of "
+        f"{formats.plural(choice.table.positives.total, 'positive')}, with "
+        f"{formats.plural(float(counts.fp), 'false alarm')}."
+    ]
+    if costs.scenario.has_costs:
+        totals = costs.at([choice.threshold, np.inf, -np.inf]).tolist()
+        chosen, nobody, everybody = (money(total, costs.scenario.currency) for total in totals)
+        sentences.append(
+            f"It costs {chosen}, against {nobody} for flagging nobody and {everybody} for everybody."
+        )
+    if wanted := choice.requirement:
+        name = METRICS[wanted.key].name.lower()
+        promise = f"{name} is {'at least' if wanted.at_least else 'at most'} {wanted.bound * 100:.6g}%"
+        sentences.append(
+            f"With {choice.confidence * 100:.6g}% confidence, {promise} in the population that this data is "
+            "a random sample of."
+            if choice.confidence
+            else f"Here {promise}, but on new data that is not guaranteed."
+        )
+    return sentences
+
+
+def objective_name(goal: Goal) -> str:
+    names = {"f_beta": f"F{goal.beta:g}", "youden": "Youden's J", "cost": "Cost"}
+    return names.get(goal.objective) or METRICS[goal.objective].name
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """One figure as text: on this data, and on new data with its 95% range once there is an outlook."""
+
+    name: str
+    meaning: str
+    seen: str
+    expected: str = ""
+    range: str = ""
+
+
+def forecasts(choice: Choice, outlook: Outlook | None) -> list[Forecast]:
+    """The goal's own figures first, then those that any decision turns on."""
+    goal, scenario = choice.goal, choice.costs.scenario
+    keys = [goal.objective, goal.requirement.key if goal.requirement else "recall"]
+    keys += ["recall", "specificity" if goal.objective == "youden" else "precision"]
+    keys += ["cost"] * scenario.has_costs + ["flagged", "specificity"]
+    return [_forecast(key, choice, outlook) for key in list(dict.fromkeys(keys))[:4]]
+
+
+def _forecast(key: str, choice: Choice, outlook: Outlook | None) -> Forecast:
+    scenario = choice.costs.scenario
+    write: Callable[[float], str] = formats.decimal
+    if key == "cost":
+        name, meaning = "Cost", f"For {formats.plural(scenario.volume_of(choice.table), 'case')}"
+        seen, write = float(choice.costs.at(choice.threshold)), partial(money, currency=scenario.currency)
+    elif metric := METRICS.get(key):
+        name, meaning, seen = metric.name, metric.meaning, float(metric.compute(choice.counts))
+        write = formats.percent if metric.is_share else write
+    else:
+        name, seen = objective_name(choice.goal), choice.value
+        meaning = "Recall + specificity − 1" if key == "youden" else METRICS["f1"].meaning
+    if outlook is None:
+        return Forecast(name, meaning, write(seen))
+    expected = outlook.metrics.get(key, outlook.objective)
+    span = formats.span(write(expected.low), write(expected.high))
+    return Forecast(name, meaning, write(seen), write(expected.value), span)
+
+
+def expectation(choice: Choice, outlook: Outlook) -> str:
+    figures = [
+        f"{_within_sentence(forecast.name)} {forecast.expected} ({forecast.range})"
+        for forecast in forecasts(choice, outlook)
+        if forecast.range
+    ]
+    return f"On new data, expect {', '.join(figures)}. These are cross-validated, with 95% ranges."
+
+
+def _within_sentence(name: str) -> str:
+    """F1, MCC and Youden's J keep their capitals."""
+    return name.lower() if name[1:].islower() else name
+
+
+def about_as_good(outlook: Outlook) -> str:
+    low, high = map(formats.exact, outlook.thresholds)
+    if low == high:
+        return "Resampling this data hardly moves the choice."
+    return f"Thresholds from {low} to {high} are about as good: another sample could have picked any of them."
+
+
+@dataclass(frozen=True)
+class CostRatios:
+    """How many false alarms a miss may be worth for a threshold to be the cheapest. NaN if none will do."""
+
+    low: float
+    high: float
+    #: The scenario's own ratio, or NaN.
+    assumed: float
+
+    @classmethod
+    def of(cls, choice: Choice) -> Self:
+        return cls(*ratio_range(choice.costs, choice.threshold), choice.costs.ratio)
+
+    def __str__(self) -> str:
+        if math.isnan(self.low):
+            return (
+                "No ratio of costs makes this the cheapest threshold: another always costs less on this data."
+            )
+        low, high, assumed = map(_times, (self.low, self.high, self.assumed))
+        if math.isinf(self.high):
+            extent = f"at least {low} times" if self.low else "any number of times"
+        else:
+            extent = f"{'about' if low == high else low + ' to' if self.low else 'at most'} {high} times"
+        sentence = f"This threshold is the cheapest while a miss costs {extent} as much as a false alarm."
+        return sentence if math.isnan(self.assumed) else f"{sentence} Your costs make it {assumed}."
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"

@@ -1,0 +1,37 @@
+import pytest
+
+from evaluator.notices import InputError
+from evaluator.ui.fields import typed_number, typed_share
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("25", 25), ("1,5", 1.5), ("1,234.5", 1234.5), ("−3", -3), ("1 000", 1000), ("3%", 0.03)],
+)
+def test_numbers_are_read_as_people_type_them(text, value):
+    assert typed_number(text, "25") == value
+
+
+@pytest.mark.parametrize("text", ["", "ten", "inf", "nan", "1e999", "[1, 2]", "1..2"])
+def test_what_is_no_number_is_refused(text):
+    with pytest.raises(InputError, match="is not a number"):
+        typed_number(text, "25")
+
+
+def test_a_comma_before_three_digits_needs_settling():
+    with pytest.raises(InputError, match=r"could be 1500 or 1\.500"):
+        typed_number("1,500", "25")
+    assert typed_number("1,500", "25", "point") == 1500
+
+
+@pytest.mark.parametrize(("text", "share"), [("29%", 0.29), ("0,125", 0.125), ("0.125", 0.125), (".9", 0.9)])
+def test_shares(text, share):
+    assert typed_share(text) == share
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("90", "type 90%"), ("120%", "0% to 100%"), ("-1", "0% to 100%")]
+)
+def test_a_share_out_of_range_says_what_to_type(text, message):
+    with pytest.raises(InputError, match=message):
+        typed_share(text)
