@@ -74,7 +74,8 @@ def _by_moving_cells(
     """Move each cell to its own limits. Cells vary independently, so the effects add as squares."""
     cells, squares = (np.array([getattr(each, cell) for cell in CELLS]) for each in (counts, variances))
     across = (-1, *[1] * (cells.ndim - 1))
-    weights = np.tile([case_weight(side) for side in table.classes], 2).reshape(across)
+    in_class = np.tile([case_weight(side) for side in table.classes], 2).reshape(across)
+    weights = np.fmax(in_class, ratio(squares, cells))  # a cell's cases may be heavier than their class's
     # Axes: which cell, which limit, which cell was moved, then the thresholds'.
     limits = np.stack(count_limits(cells, squares, weights), 1)[:, :, None]
     moved = np.where(np.eye(4, dtype=bool).reshape(4, 1, *across), limits, cells[:, None, None])
