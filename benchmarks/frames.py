@@ -14,7 +14,8 @@ _DRAG = """async (track, steps) => {
   const began = performance.now();
   for (let step = 0; step < steps; step++) {
     const start = performance.now();
-    track.dispatchEvent(new PointerEvent("pointermove", { clientX: box.left + box.width * (0.02 + 0.96 * step / steps) }));
+    const clientX = box.left + box.width * (0.02 + 0.96 * step / steps);
+    track.dispatchEvent(new PointerEvent("pointermove", { clientX }));
     await null;
     script += performance.now() - start;
     updates += shown !== (shown = track.ariaValueNow);

@@ -1,0 +1,16 @@
+"""Threshold Lab: evaluate a classifier at any threshold. Start with `evaluate`."""
+
+from evaluator.api import Evaluation, MulticlassEvaluation, evaluate, evaluate_file, evaluate_frame
+from evaluator.notices import InputError, Notice
+from evaluator.point import Point
+
+__all__ = [
+    "Evaluation",
+    "InputError",
+    "MulticlassEvaluation",
+    "Notice",
+    "Point",
+    "evaluate",
+    "evaluate_file",
+    "evaluate_frame",
+]

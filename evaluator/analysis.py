@@ -1,4 +1,4 @@
-"""One model on two classes under one scenario: what the pages, the API, the CLI and the report all start from."""
+"""One two-class model under one scenario: what the pages, the API, the CLI and the report start from."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -53,6 +53,19 @@ class Analysis:
     def model(self) -> str:
         return next(iter(self.dataset.models))
 
+    @property
+    def rows(self) -> pd.DataFrame:
+        if (rows := self.dataset.source.rows) is None:
+            raise InputError("This needs the rows of a file or data frame, and this data came without them.")
+        return rows
+
+    def column(self, name: str) -> pd.Series:
+        if name not in self.rows:
+            raise InputError(
+                f"There is no column {quoted(name)}. The columns are {listed(self.rows.columns)}."
+            )
+        return self.rows[name]
+
     @cached_property
     def table(self) -> CountTable:
         return self.scenario.apply(self.observed)
@@ -79,11 +92,7 @@ class Analysis:
     @cached_property
     def costs(self) -> Costs:
         for column in set(self.scenario.columns) - set(self._amounts):
-            rows = self.dataset.source.rows
-            if rows is None or column not in rows:
-                known = "" if rows is None else f" Its columns are {listed(rows.columns)}."
-                raise InputError(f"Costs come from column {quoted(column)}, which this data lacks.{known}")
-            values = pd.to_numeric(rows[column], errors="coerce").to_numpy(float, na_value=np.nan)
+            values = pd.to_numeric(self.column(column), errors="coerce").to_numpy(float, na_value=np.nan)
             self._amounts[column] = amount_table(self.dataset.predictions, values, column)
         return Costs(self.table, self.scenario, self._amounts)
 
@@ -126,8 +135,8 @@ class Analysis:
             found.append(
                 Notice(
                     "tuned_threshold",
-                    f"Threshold {formats.exact(choice.threshold)} was tuned on this data, for {choice.goal.name}. "
-                    "New data will usually do a little worse.",
+                    f"Threshold {formats.exact(choice.threshold)} was tuned on this data, for "
+                    f"{choice.goal.name}. New data will usually do a little worse.",
                 )
             )
         return found

@@ -22,12 +22,12 @@ _RESOLUTION = 1000
 
 
 def colour(name: str) -> str:
-    """A colour of `board/static/palette.css`: an outcome, `ink`, `muted`, `accent`, `series-1` and so on."""
+    """A colour of `palette.css`: an outcome, `ink`, `muted`, `accent`, `series-1` and so on."""
     return f"var(--tl-{name})"
 
 
 def literal(text: str, longest: int = 40) -> str:
-    """A user's text, safe from Plotly's reading of tags, entities and TeX, and from the board's of colours."""
+    """A user's text, made safe from being read as a tag, an entity, TeX or one of the board's colours."""
     shortened = text if len(text) <= longest else text[: longest - 1] + "…"
     return escape(shortened, quote=False).replace("$", "&#36;").replace("(", "&#40;")
 

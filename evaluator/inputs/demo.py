@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 import pandas as pd
 
 from evaluator.inputs.dataset import Dataset, Source
+from evaluator.inputs.options import ReadOptions
 from evaluator.notices import InputError, Notice
 from evaluator.stats.predictions import Predictions
 
@@ -14,6 +15,7 @@ CREDIT = (
     "Breast Cancer Wisconsin (Diagnostic): W. Wolberg, O. Mangasarian, N. Street and W. Street, "
     "UCI Machine Learning Repository, CC BY 4.0."
 )
+_COLUMNS = ReadOptions(truth="diagnosis", scores=("p_malignant",), positive="malignant")
 FOR_TEACHING = Notice("demo", "The demo is for teaching, not for diagnosis.")
 _NOT_CONVERGED = Notice(
     "not_converged",
@@ -47,6 +49,8 @@ class Demo:
     dataset: Dataset
     #: By feature: the change in the log-odds of malignant for one unit of what the model was given.
     coefficients: pd.Series
+    #: By case and feature: the pull on those log-odds, against the average training case.
+    pushes: pd.DataFrame
 
 
 @cache
@@ -98,9 +102,11 @@ def train(settings: DemoSettings) -> Demo:
         positive="malignant",
         negative="benign",
         models={name: Predictions(malignant, score)},
-        source=Source(name=title, rows=rows, notices=notices),
+        source=Source(name=title, rows=rows, notices=notices, options=_COLUMNS),
     )
-    return Demo(dataset, pd.Series(-model.coef_[0], index=features))
+    coefficients = pd.Series(-model.coef_[0], index=features)
+    unit = pipeline[0].scale_ if settings.standardise else 1
+    return Demo(dataset, coefficients, (rows[features] - seen[features].mean()) / unit * coefficients)
 
 
 def _model_name(settings: DemoSettings) -> str:

@@ -23,8 +23,9 @@ def check_table(table: CountTable, roc_auc: float, positive: str, negative: str)
     if roc_auc < _INVERTED_BELOW_AUC:
         yield Notice(
             "looks_inverted",
-            f"The scores look inverted: AUC is {formats.decimal(roc_auc)}, and guessing gives 0.5. Either low "
-            f"scores mean {positive}, or the positive class is the other one. Nothing was flipped.",
+            f"The scores look inverted: AUC is {formats.decimal(roc_auc)}, and guessing gives 0.5. "
+            f"Either low scores mean {positive}, or the positive class is the other one. "
+            "Nothing was flipped.",
         )
     for side, kind, name in zip(table.classes, ("positive", "negative"), (positive, negative), strict=True):
         if (size := round(side.effective_size)) < _FEW_CASES:

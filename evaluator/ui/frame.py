@@ -10,6 +10,7 @@ import streamlit as st
 from evaluator import formats
 from evaluator.analysis import Analysis
 from evaluator.charts.score_axis import is_crowded
+from evaluator.inputs.conversions import inverted
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError, Notice
 from evaluator.ui import links, state
@@ -20,7 +21,7 @@ from evaluator.views.context import describe
 _HERE = Path(__file__).parent
 ICON = _HERE / "icon.svg"
 #: These change how every number reads, so they stay in sight. The other notices fold away.
-_IN_SIGHT = {"looks_inverted", "one_class", "not_converged", "tuned_threshold"}
+_IN_SIGHT = {"looks_inverted", "one_class", "not_converged"}
 
 
 @contextmanager
@@ -46,6 +47,8 @@ def header(workspace: Workspace, axis_choice: bool = False, notices: tuple[Notic
     subject = analysis or dataset
     assert not isinstance(subject, Dataset)
     name, *facts = map(escape, describe(subject))
+    if workspace.tuned_by():
+        facts.append("threshold tuned on this data")
     with st.container(horizontal=True, vertical_alignment="center", key="context"):
         st.html(f'<p class="tl-context"><b>{name}</b> · {" · ".join(facts)}</p>')
         _focus_choice(workspace)
@@ -104,12 +107,10 @@ def _axis_choice(workspace: Workspace, analysis: Analysis) -> None:
 
 def _show(notice: Notice, workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(notice.message, "info" if notice.code == "tuned_threshold" else "warning")
+        say(notice.message, "warning")
         if notice.code == "looks_inverted" and workspace.analysis:
             st.button("Reverse the scores", on_click=_reverse, args=(workspace.analysis.dataset,))
 
 
 def _reverse(dataset: Dataset) -> None:
-    from evaluator.inputs.derived import inverted
-
     state.load(inverted(dataset))

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from evaluator.analysis import Analysis
+from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError
 from evaluator.stats.choice import Choice
@@ -23,7 +24,7 @@ class Workspace:
 
     def __init__(self, dataset: Dataset | MulticlassDataset, link: Mapping[str, str] | None = None) -> None:
         self.dataset = dataset
-        #: Query parameters that load this data again. None for a visitor's own file, which a link never carries.
+        #: Query parameters that load this data again. None for an upload, which a link never carries.
         self.link = link
         #: Whether the score axis is stretched; None leaves that to the data.
         self.stretched: bool | None = None
@@ -34,7 +35,7 @@ class Workspace:
         self.focus(None)
 
     def focus(self, name: str | None) -> None:
-        """Analyse one model, or one of many classes against the rest. None is the first model, or all classes."""
+        """Analyse one model, or one class against the rest. None is the first model, or all classes."""
         earlier: Analysis | None = getattr(self, "analysis", None)
         self.focused = name
         #: Differs for each thing analysed, so that a widget keyed by it starts afresh.
@@ -45,8 +46,6 @@ class Workspace:
             analysis = Analysis.of(self.dataset, name)
             self.analysis = analysis.under(earlier.scenario) if earlier else analysis
         elif name is not None:
-            from evaluator.inputs.derived import one_vs_rest
-
             self.analysis = Analysis.of(one_vs_rest(self.dataset, name))
         #: With all classes in view this is the confidence cut.
         self.threshold = self.default_threshold
@@ -106,12 +105,12 @@ def loaded() -> Workspace | None:
 
 
 def workspace() -> Workspace:
-    """For pages that need data. Where a link was made from someone's own file, they stop here and ask for it."""
-    if current := loaded():
-        return current
-    st.info("This link was made from an uploaded file. A link carries no data, so the file is needed again.")
-    st.page_link("pages/data.py", label="Open the file, or pick other data", icon=":material/upload:")
-    st.stop()
+    """For pages that need data. Where a link was made from an upload, they stop here and ask for it."""
+    if (current := loaded()) is None:
+        st.info("This link was made from an uploaded file. A link carries no data, so the file is needed.")
+        st.page_link("pages/data.py", label="Open the file, or pick other data", icon=":material/upload:")
+        st.stop()
+    return current
 
 
 def load(dataset: Dataset | MulticlassDataset, link: Mapping[str, str] | None = None) -> Workspace:

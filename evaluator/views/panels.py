@@ -1,4 +1,4 @@
-"""The panels that most boards share. Each is what a macro of `panels.html` draws, with the frames it binds."""
+"""The panels that most boards share: what the macros of `panels.html` draw, and the frames they bind."""
 
 import re
 from collections.abc import Iterable

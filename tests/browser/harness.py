@@ -96,7 +96,8 @@ def settle(page):
     """Wait until Streamlit has finished running and every chart in sight is drawn."""
     page.wait_for_function(
         """() => document.querySelector("[data-test-script-state=notRunning]")
-             && [...document.querySelectorAll(".tl-plot")].every((p) => !p.checkVisibility() || p.firstChild)"""
+             && [...document.querySelectorAll(".tl-plot")]
+                  .every((p) => !p.checkVisibility() || p.firstChild)"""
     )
 
 

@@ -1,0 +1,220 @@
+"""`evaluate()` and what it returns. docs/api.md is the manual."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evaluator.analysis import Analysis
+from evaluator.inputs.arrays import from_arrays
+from evaluator.inputs.conversions import one_vs_rest
+from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.inputs.labels import spelling
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.reading import from_frame, read_file
+from evaluator.notices import InputError, Notice
+from evaluator.point import Point
+from evaluator.report.summary import Summary, compared, grouped, summarise, summarise_classes
+from evaluator.report.tables import threshold_table
+from evaluator.stats.benefit import gains
+from evaluator.stats.curves import curve_thresholds
+from evaluator.stats.errors import cell_rows, mistaken_rows
+from evaluator.stats.reliability import reliability
+from evaluator.stats.scenario import Cost
+
+
+class Evaluation:
+    """A two-class model. Whatever depends on a threshold is on the `Point` that `at` and `choose` return."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+
+    def __repr__(self) -> str:
+        return f"Evaluation(rows={self.rows}, positive={self.positive!r}, roc_auc={self.roc_auc:.4g})"
+
+    @property
+    def rows(self) -> int:
+        return len(self.analysis.dataset.predictions)
+
+    @property
+    def positive(self) -> str:
+        return self.analysis.dataset.positive
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.analysis.notices()
+
+    @property
+    def roc_auc(self) -> float:
+        return self.analysis.areas.roc_auc
+
+    @property
+    def average_precision(self) -> float:
+        return self.analysis.areas.average_precision
+
+    def interval(self, key: str) -> tuple[float, float]:
+        """95% limits for "roc_auc" or "average_precision"."""
+        if key not in self.analysis.area_intervals:
+            raise InputError(
+                f"Only the areas have intervals without a threshold. Use at(t).interval({key!r})."
+            )
+        return self.analysis.area_intervals[key]
+
+    def at(self, threshold: float | None = None) -> Point:
+        """Flag where `score >= threshold`. The default is 0.5 for probabilities, else Youden's best."""
+        if threshold is None or self.analysis.dataset.labels_only:
+            return Point.default(self.analysis)
+        # Through its text, so that a float32 0.7 is 0.7, as it is among the scores.
+        return Point(self.analysis, float(str(threshold)))
+
+    def choose(self, goal: str, confidence: float | None = None) -> Point:
+        """The best threshold for a goal such as "f1", "cost" or "recall>=0.9"."""
+        choice = self.analysis.choose(goal, confidence)
+        return Point(self.analysis, choice.threshold, choice)
+
+    def assume(
+        self,
+        *,
+        cost_fp: float | str | None = None,
+        cost_fn: float | str | None = None,
+        cost_tp: float | str | None = None,
+        cost_tn: float | str | None = None,
+        prevalence: float | None = None,
+        volume: float | None = None,
+        currency: str | None = None,
+    ) -> "Evaluation":
+        """The same data under a scenario. A cost is a number (negative for a gain) or a column's name."""
+        costs = {"tp": cost_tp, "fp": cost_fp, "fn": cost_fn, "tn": cost_tn}
+        changes: dict[str, Any] = {"prevalence": prevalence, "volume": volume, "currency": currency}
+        changes |= {
+            cell: Cost(column=cost) if isinstance(cost, str) else Cost(cost)
+            for cell, cost in costs.items()
+            if cost is not None
+        }
+        given = {name: value for name, value in changes.items() if value is not None}
+        return Evaluation(self.analysis.under(replace(self.analysis.scenario, **given)))
+
+    def roc_curve(self, full: bool = False) -> pd.DataFrame:
+        """From flagging nobody to flagging everybody. Thinned for drawing unless `full`."""
+        return self._curve(("false_alarm_rate", "recall"), full)
+
+    def pr_curve(self, full: bool = False) -> pd.DataFrame:
+        """Like `roc_curve`, without its first row, where precision is undefined."""
+        return self._curve(("recall", "precision"), full).iloc[1:].reset_index(drop=True)
+
+    def gain_curve(self, full: bool = False) -> pd.DataFrame:
+        thresholds = self._thresholds(full)
+        return pd.DataFrame({"threshold": thresholds, **vars(gains(self.analysis.table, thresholds))})
+
+    def reliability(self, bins: int = 10) -> pd.DataFrame:
+        """How often cases in each bin of scores turn out positive, with 95% intervals."""
+        self._need_scores()
+        return pd.DataFrame(vars(reliability(self.analysis.table, bins)))
+
+    def errors(self, threshold: float | None = None, cell: str | None = None) -> pd.DataFrame:
+        """The source rows that are wrong, or those in one cell such as "fn", the most confident first."""
+        predictions, cut = self.analysis.dataset.predictions, self.at(threshold).threshold
+        rows = mistaken_rows(predictions, cut) if cell is None else cell_rows(predictions, cell, cut)
+        return self.analysis.rows.iloc[rows]
+
+    def compare(self, threshold: float | None = None) -> Summary:
+        """The score columns against each other: `models`, `comparisons` and `verdicts`, as in the JSON."""
+        if len(self.analysis.dataset.models) < 2:
+            raise InputError('A comparison needs several score columns, such as score=["a", "b"].')
+        return compared(self.at(threshold))
+
+    def by_group(self, column: str, threshold: float | None = None) -> Summary:
+        """`groups` and `gaps`, as in the JSON."""
+        return grouped(self.at(threshold), column)
+
+    def summary(self, threshold: float | Point | None = None) -> Summary:
+        """What `threshold-lab evaluate --json` prints, with NaN for null."""
+        return summarise(threshold if isinstance(threshold, Point) else self.at(threshold))
+
+    def _curve(self, keys: Sequence[str], full: bool) -> pd.DataFrame:
+        return threshold_table(self.analysis.table, self._thresholds(full), keys)
+
+    def _thresholds(self, full: bool) -> Any:
+        self._need_scores()
+        return curve_thresholds(self.analysis.table, full)
+
+    def _need_scores(self) -> None:
+        if self.analysis.dataset.labels_only:
+            raise InputError("Curves need scores, and this data has only predicted labels.")
+
+
+class MulticlassEvaluation:
+    """A model with more than two classes, with every row answered."""
+
+    def __init__(self, dataset: MulticlassDataset) -> None:
+        self.dataset = dataset
+        self.classes = dataset.predictions.classes
+
+    def __repr__(self) -> str:
+        return f"MulticlassEvaluation(rows={len(self.dataset.predictions)}, classes={len(self.classes)})"
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [Notice(**notice) for notice in self._summary["notices"]]
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return dict(self._summary["metrics"])
+
+    @property
+    def matrix(self) -> pd.DataFrame:
+        actual, predicted = (pd.Index(self.classes, name=name) for name in ("actual", "predicted"))
+        return pd.DataFrame(self._summary["matrix"], actual, predicted)
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        return pd.DataFrame.from_dict(self._summary["per_class"], orient="index")
+
+    def one_vs_rest(self, positive: object) -> Evaluation:
+        return Evaluation(Analysis.of(one_vs_rest(self.dataset, spelling(positive))))
+
+    def summary(self, threshold: float | None = None) -> Summary:
+        """Calls with a confidence below `threshold` are left unanswered."""
+        return summarise_classes(self.dataset, threshold or 0)
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return self.summary()
+
+
+def evaluate(
+    y_true: Any, y_score: Any, positive: object = None, sample_weight: Any = None
+) -> Evaluation | MulticlassEvaluation:
+    """Lists, arrays or Series, paired by position. 2-D scores have one column for each class."""
+    return evaluation_of(from_arrays(y_true, y_score, positive, sample_weight))
+
+
+def evaluate_frame(
+    frame: Any, truth: str | None = None, score: str | Sequence[str] = (), **options: Any
+) -> Evaluation | MulticlassEvaluation:
+    """Columns that are not named are inferred as in a file. `options` are the CLI's file options."""
+    return evaluation_of(from_frame(frame, _read_options(truth, score, options)))
+
+
+def evaluate_file(
+    path: str | Path | Sequence[str | Path],
+    truth: str | None = None,
+    score: str | Sequence[str] = (),
+    truth_file: str | Path | None = None,
+    **options: Any,
+) -> Evaluation | MulticlassEvaluation:
+    """Several paths are several models. They, and a `truth_file`, are joined on an id."""
+    return evaluation_of(read_file(path, _read_options(truth, score, options), truth_file))
+
+
+def evaluation_of(dataset: Dataset | MulticlassDataset) -> Evaluation | MulticlassEvaluation:
+    return Evaluation(Analysis.of(dataset)) if isinstance(dataset, Dataset) else MulticlassEvaluation(dataset)
+
+
+def _read_options(truth: str | None, score: str | Sequence[str], options: dict[str, Any]) -> ReadOptions:
+    if options.get("positive") is not None:
+        options["positive"] = spelling(options["positive"])
+    return ReadOptions(truth=truth, scores=(score,) if isinstance(score, str) else tuple(score), **options)

@@ -1,0 +1,177 @@
+"""A summary as text for a terminal."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from evaluator import formats
+from evaluator.point import METRIC_NAMES
+from evaluator.report.summary import Summary
+from evaluator.stats.metrics import METRICS
+
+_GROUP_METRICS = ("recall", "false_alarm_rate", "precision", "flagged", "roc_auc")
+_MODEL_METRICS = ("roc_auc", "average_precision", "accuracy", "precision", "recall")
+_MOST_CLASSES_IN_A_MATRIX = 12
+_NAMES = METRIC_NAMES | {
+    "roc_auc_ovo": "ROC AUC, one against one",
+    "macro_f1": "Macro F1",
+    "micro_f1": "Micro F1",
+    "weighted_f1": "Weighted F1",
+}
+
+
+def inert(text: str) -> str:
+    """With control characters spelled out, so that a file cannot steer the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def as_text(summary: Summary, heading: Sequence[str]) -> str:
+    sections = [[inert(" · ".join(heading))], *(_classes if "classes" in summary else _two_classes)(summary)]
+    sections.append([f"Notice: {inert(notice['message'])}" for notice in summary["notices"]])
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _two_classes(summary: Summary) -> Iterator[list[str]]:
+    if summary["threshold"] is not None:
+        yield [f"Flagged where score >= {formats.exact(summary['threshold'])}"]
+    if summary.get("choice", {}).get("expected"):
+        yield from _choice(summary["choice"])
+    count = {cell: f"{cell.upper()} {formats.count(value)}" for cell, value in summary["counts"].items()}
+    yield _table(
+        ["", "Predicted positive", "Predicted negative"],
+        ["Actually positive", count["tp"], count["fn"]],
+        ["Actually negative", count["fp"], count["tn"]],
+    )
+    yield _metrics(summary)
+    if "models" in summary:
+        yield from _models(summary)
+    if "groups" in summary:
+        yield from _groups(summary)
+
+
+def _metrics(summary: Summary) -> list[str]:
+    intervals, undefined = summary.get("intervals", {}), summary["undefined"]
+    rows = [
+        [_name(key), _value(key, value), undefined.get(key) or _interval(key, intervals.get(key))]
+        for key, value in summary["metrics"].items()
+        if not (key == "cost" and key in undefined)
+    ]
+    return _table(["Metric", "Value", "95% interval" if intervals else ""], *rows, last_is_text=True)
+
+
+def _choice(choice: Summary) -> Iterator[list[str]]:
+    rows = [
+        [_name(key), _value(key, figure["value"]), _interval(key, [figure["low"], figure["high"]])]
+        for key in ("precision", "recall", "specificity", "f1", "cost")
+        if (figure := choice["expected"].get(key))
+    ]
+    yield _table(["Expected on new data", "Value", "95% range"], *rows, last_is_text=True)
+    lines = [
+        "Thresholds from {} to {} are about as good.".format(*map(formats.exact, choice["about_as_good"]))
+    ]
+    if choice["confidence"]:
+        lines.append(f"{choice['goal']} holds with {choice['confidence'] * 100:g}% confidence.")
+    if not math.isnan((ratios := choice.get("cost_ratios", [math.nan]))[0]):
+        lines.append("It stays cheapest while a miss costs {:.3g} to {:.3g} false alarms.".format(*ratios))
+    yield lines
+
+
+def _models(summary: Summary) -> Iterator[list[str]]:
+    rows = [
+        [
+            name,
+            formats.exact(model["threshold"]),
+            *(_value(key, model["metrics"][key]) for key in _MODEL_METRICS),
+        ]
+        for name, model in summary["models"].items()
+    ]
+    yield _table(["Model", "Threshold", *map(_name, _MODEL_METRICS)], *rows)
+    rows = [
+        [
+            f"{pair['a']} minus {pair['b']}",
+            _name(key),
+            _value(key, pair[f"{key}_difference"]),
+            _interval(key, pair[f"{key}_interval"]),
+            format(pair["p_corrected" if key == "roc_auc" else f"{key}_p_corrected"], ".2g"),
+        ]
+        for pair in summary["comparisons"]
+        for key in summary["verdicts"]
+    ]
+    yield _table(["Pair", "Metric", "Difference", "95% interval", "Corrected p"], *rows)
+    yield [inert(f"{_name(key)}: {_verdict(verdict)}.") for key, verdict in summary["verdicts"].items()]
+
+
+def _verdict(verdict: Summary) -> str:
+    if verdict["leader"] is None:
+        return formats.UNDEFINED
+    if verdict["too_close"]:
+        return f"too close to call between {verdict['leader']} and {', '.join(verdict['too_close'])}"
+    return f"{verdict['leader']} is clearly the best"
+
+
+def _groups(summary: Summary) -> Iterator[list[str]]:
+    rows = [
+        [
+            label,
+            formats.count(group["rows"]),
+            *(_value(key, group["metrics"][key]) for key in _GROUP_METRICS),
+            "too small to judge" if group["too_small"] else "",
+        ]
+        for label, group in summary["groups"].items()
+    ]
+    yield _table(["Group", "Rows", *map(_name, _GROUP_METRICS), ""], *rows, last_is_text=True)
+    yield [
+        inert(f"{_name(name)} gap: {100 * gap['size']:.1f} points, from {gap['lowest']} to {gap['highest']}.")
+        for name, gap in summary["gaps"].items()
+        if gap["highest"] is not None
+    ]
+
+
+def _classes(summary: Summary) -> Iterator[list[str]]:
+    classes, per_class = summary["classes"], summary["per_class"]
+    if summary["threshold"]:
+        yield [f"Answered where confidence >= {formats.exact(summary['threshold'])}"]
+    if len(classes) <= _MOST_CLASSES_IN_A_MATRIX:
+        rows = [
+            [name, *map(formats.count, row)] for name, row in zip(classes, summary["matrix"], strict=True)
+        ]
+        yield _table(["Actual \\ predicted", *classes], *rows)
+    elif confused := summary["most_confused"]:
+        rows = [[cell["actual"], cell["predicted"], formats.count(cell["count"])] for cell in confused]
+        yield _table(["Most confused: actual", "Predicted", "Cases"], *rows)
+    yield _metrics(summary)
+    rows = [[name, *(_value(*item) for item in values.items())] for name, values in per_class.items()]
+    yield _table(["Class", *map(_name, per_class[classes[0]])], *rows)
+
+
+def _name(key: str) -> str:
+    return _NAMES.get(key) or key.replace("_", " ").capitalize()
+
+
+def _value(key: str, value: float) -> str:
+    if key in ("cost", "cases") and math.isfinite(value):
+        return formats.count(value)
+    metric = METRICS.get(re.sub(r"^(macro|micro|weighted|top_\d)_", "", key))
+    is_share = key == "share_answered" or (metric and metric.is_share)
+    return formats.percent(value) if is_share else formats.decimal(value)
+
+
+def _interval(key: str, ends: Sequence[float] | None) -> str:
+    return formats.span(*(_value(key, end) for end in ends)) if ends else ""
+
+
+def _table(*rows: Sequence[str], last_is_text: bool = False) -> list[str]:
+    cells = [list(map(inert, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(column: int, text: str) -> str:
+        space = " " * (widths[column] - _width(text))
+        return text + space if column == 0 or (last_is_text and column == len(widths) - 1) else space + text
+
+    return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells]
+
+
+def _width(text: str) -> int:
+    """Korean, Chinese and Japanese letters take two columns."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
