@@ -14,7 +14,6 @@ from evaluator.stats.grouping import Grouping
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.slices import worst_slices
 
-RUNS = 1000
 COLUMNS, VALUES = 20, 4
 
 
@@ -71,11 +70,11 @@ def slice_flagged(random: Generator, setting: Setting) -> dict[str, bool]:
 
 
 def rates(
-    trial: Callable[[Generator, Setting], dict[str, bool]], settings: dict[str, Setting]
+    trial: Callable[[Generator, Setting], dict[str, bool]], settings: dict[str, Setting], repeats: int
 ) -> Iterator[dict[str, str]]:
     for seed, (name, setting) in enumerate(settings.items()):
         random = np.random.default_rng(seed)
-        runs = [trial(random, setting) for _ in range(RUNS)]
+        runs = [trial(random, setting) for _ in range(repeats)]
         yield {"Setting": name} | {key: f"{np.mean([run[key] for run in runs]):.1%}" for key in runs[0]}
 
 
@@ -96,5 +95,5 @@ MODELS = {
 SLICES = {"Real: AUC 0.71 in a quarter of 2,000 rows": Setting(2000, effect=0.7)}
 
 if __name__ == "__main__":
-    print_table(rates(models_differ, SHARED | MODELS))
-    print_table(rates(slice_flagged, SHARED | SLICES))
+    print_table(rates(models_differ, SHARED | MODELS, 1000))
+    print_table(rates(slice_flagged, SHARED | SLICES, 300))
