@@ -35,6 +35,7 @@ def from_arrays(
         raise InputError(f"The numbers of rows differ: {lengths}.")
     if not len(arrays["y_true"]):
         raise InputError("There are no rows of data.")
+    dataset: Dataset | MulticlassDataset | None
     dataset = _from_clean(**arrays) if positive is None or spelling(positive) in ("1", "True") else None
     if dataset is None:
         options = ReadOptions(
@@ -60,7 +61,7 @@ def _as_array(name: str, values: Any) -> Any:
     if array.ndim != 1 and (name, array.ndim) != ("y_score", 2):
         raise InputError(f"{name} needs one value a row, but its shape is {array.shape}.")
     if np.ma.is_masked(values):
-        return np.where(values.mask.reshape(array.shape), None, array)
+        return values.astype(object).filled(np.nan).reshape(array.shape)
     return array.astype(str) if array.dtype.kind == "S" else array
 
 

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from evaluator.inputs.class_columns import whole
 from evaluator.inputs.columns import Column
+from evaluator.inputs.conversions import LABELS_ONLY, one_vs_rest, one_vs_rest_notice, reversed_scores
 from evaluator.inputs.dataset import Dataset, MulticlassDataset, Source
 from evaluator.inputs.decimals import complement, from_percent
-from evaluator.inputs.conversions import LABELS_ONLY, one_vs_rest, one_vs_rest_notice, reversed_scores
 from evaluator.inputs.labels import MISSING, STRAY, negative_name
 from evaluator.inputs.meaning import is_lone_confidence
 from evaluator.inputs.options import ReadOptions, listed, quoted
@@ -90,6 +90,11 @@ class _Cases:
         places = [self.roles.score_classes.index(name) for name in self.roles.classes.names]
         is_vector = self.scores[0].ndim > 1
         matrix = self.scores[0][:, places] if is_vector else np.array([self.scores[p] for p in places]).T
+        if len(matrix) >= 50 and all(
+            (matrix[:n].argmax(axis=1) == self.truth[:n]).all() for n in (1000, None)
+        ):
+            text = f"{quoted(self.options.truth)} is always the class with the highest score."
+            self.note("truth_matches_scores", f"{text} Check that it holds true labels, not predicted ones.")
         total = whole(matrix[:: max(1, len(matrix) // 10_000)])
         if total is None or matrix.min() < 0 or matrix.max() > total:
             return matrix, False
@@ -160,7 +165,7 @@ def _positive_scores(cases: _Cases, place: int) -> dict[str, Floats]:
     roles, options = cases.roles, cases.options
     if not cases.scores:
         cases.notices.append(LABELS_ONLY)
-        return {str(options.predicted): (cases.predicted == place).astype(np.float64)}
+        return {str(options.predicted): np.where(cases.predicted == place, 1.0, 0.0)}
     if options.score_means == "predicted":
         confidence = cases.confidence()
         cases.note("scores_converted", "Where the negative class was predicted, the score is 1 - confidence.")

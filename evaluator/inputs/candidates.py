@@ -8,8 +8,10 @@ from evaluator.inputs.class_columns import add_up
 from evaluator.inputs.columns import Column
 from evaluator.inputs.labels import IS_POSITIVE, Classes, is_whole_number, observed_classes
 from evaluator.inputs.limits import MAX_CLASSES
+from evaluator.inputs.meaning import could_be_confidence
 from evaluator.inputs.names import ClassFinder, words
-from evaluator.inputs.options import Question
+from evaluator.inputs.numbers import MISSING_WORDS
+from evaluator.inputs.options import Question, listed, quoted
 from evaluator.notices import InputError
 
 _ROWS_COMPARED = 100_000
@@ -56,7 +58,26 @@ def find_truth(free: list[Column], others: list[Column]) -> Column:
         return labels[0]
     if labels:
         raise Question("Which column holds the true labels?", "truth", names_of(labels), labels[-1].name)
-    raise Question("No column looks like the true labels.", "truth", names_of(free))
+    raise none_found("No column looks like the true labels.", "truth", free)
+
+
+def check_is_truth(truth: Column, score: Column) -> None:
+    """A text classifier's bare output is a `label` and a `score`, its confidence, with no truth at all."""
+    is_text_label = words(truth.name) == ("label",) and not truth.holds("numbers") and truth.class_count == 2
+    if (
+        is_text_label
+        and score.sample.ndim == 1
+        and len(score.sample) >= 20
+        and could_be_confidence(score.sample)
+    ):
+        text = f"Every {quoted(score.name)} is at least a half, so {quoted(truth.name)} may be a prediction."
+        raise Question(f"{text} Which column holds the true labels?", "truth", [truth.name], truth.name)
+
+
+def none_found(text: str, option: str, free: list[Column]) -> Question:
+    if empty := [column.name for column in free if not column.keys - MISSING_WORDS]:
+        text += f" There are no values in {listed(empty)}."
+    return Question(text, option, names_of(free))
 
 
 def find_predicted(free: list[Column], truth: Column, classes: Classes, is_scored: bool) -> Column | None:

@@ -20,7 +20,7 @@ Progress = Callable[[float], None]
 #: A tie goes to the first, since commas also turn up inside numbers.
 _SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_FENCE = re.compile(rb"\s*```\w*")
+
 #: Cells that would lose something as numbers: 007, a 20-digit id, and NA or None among whole numbers.
 _VERBATIM = re.compile(r"0\d+|\d{16,}|NA|N/A|None|null")
 _GROUPED_BY_POINTS = re.compile(r"(\d{1,3}|[1-9]\d{0,2}\.\d{3})?")
@@ -28,8 +28,6 @@ _GROUPED_BY_POINTS = re.compile(r"(\d{1,3}|[1-9]\d{0,2}\.\d{3})?")
 
 def read_delimited(text: bytes, header: str | None, progress: Progress) -> tuple[pd.DataFrame, list[Notice]]:
     """`text` is UTF-8."""
-    if fence := _FENCE.match(text):
-        text = text[fence.end() :].rstrip().removesuffix(b"```")
     if declared := _SEPARATOR_LINE.match(text):
         text = text[declared.end() :]
     separator = declared[1].decode() if declared else _find_separator(text)

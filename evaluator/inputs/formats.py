@@ -20,7 +20,9 @@ from evaluator.notices import InputError, Notice
 
 _GZIP, _ZIP, _PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
-_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_FENCE = re.compile(rb"\s*```\w*")
+# A comment before JSON is an error, but one that the JSON parser words best.
+_JSON = re.compile(rb'(\s*(//|#)[^\r\n]*[\r\n])*\s*(\{\s*["}]|\[\s*[\[{\]])')
 _SHEET_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _BYTES_A_CELL = 8
 _FORMATS = "CSV or other delimited text, Excel, Parquet, JSON or JSON Lines"
@@ -58,12 +60,15 @@ def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed:
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _read_workbook(data, options)
     if data.startswith(_PARQUET):
-        return Parsed(_numbered(_read_parquet(data, progress)))
+        return Parsed(_as_records(_read_parquet(data, progress)))
     if _PICKLE.match(data):
         raise InputError(f"Pickles are never opened, since they can run code. Save the table as {_FORMATS}.")
     text, notices = _as_utf8(data, options.encoding)
+    if fence := _FENCE.match(text):  # pasted from a chat or a README
+        text = text[fence.end() :].rstrip().removesuffix(b"```")
     if _JSON.match(text):
-        return replace(parsed := _read_json(text, options), notices=notices + parsed.notices)
+        parsed = _read_json(text, options)
+        return replace(parsed, notices=notices + parsed.notices)
     frame, more = read_delimited(text, options.header, progress)
     return Parsed(frame, notices + more)
 
@@ -91,7 +96,12 @@ def _as_utf8(data: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
     return text, [Notice("encoding", f"The text is read as {encoding}. If it looks wrong, set --encoding.")]
 
 
-def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
+def _as_records(frame: pd.DataFrame) -> pd.DataFrame:
+    """Numbered from 1, and with Spark's vectors as plain lists."""
+    vectors = [name.removesuffix(".values") for name in map(str, frame.columns) if name.endswith(".values")]
+    if vectors:
+        parts = [f"{name}.{part}" for name in vectors for part in ("type", "size", "indices")]
+        frame = frame.drop(columns=parts, errors="ignore").rename(columns={f"{n}.values": n for n in vectors})
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
@@ -109,7 +119,7 @@ def _read_parquet(data: bytes, progress: Progress) -> pd.DataFrame:
         check_size(size)
         progress(rows / about.num_rows)
     table = pa.Table.from_batches(batches, file.schema_arrow)
-    if any(map(pa.types.is_struct, table.schema.types)):  # Spark's vectors
+    if any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten().replace_schema_metadata()
     return with_index_as_columns(table.to_pandas())
 
@@ -121,12 +131,12 @@ def _read_json(text: bytes, options: ReadOptions) -> Parsed:
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 raise
-            content = json.loads(b"[" + re.sub(rb"(?<=[}\]])(?=[ \t\r]*\n\s*[{\[])", b",", text) + b"]")
+            content = json.loads(b"[" + re.sub(rb"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", b",", text) + b"]")
     except json.JSONDecodeError as error:
         raise InputError(f"The JSON is broken in line {error.lineno}: {error.msg}.") from error
     if isinstance(content, dict):
         if content.keys() >= {"columns", "data"}:
-            return Parsed(_numbered(pd.DataFrame(content["data"], columns=content["columns"])))
+            return Parsed(_as_records(pd.DataFrame(content["data"], columns=content["columns"])))
         nested = {name: value for name, value in content.items() if isinstance(value, list | dict)}
         lists = [value for value in nested.values() if isinstance(value, list) and value]
         records = [value for value in lists if isinstance(value[0], dict)]
@@ -134,12 +144,12 @@ def _read_json(text: bytes, options: ReadOptions) -> Parsed:
     if isinstance(content, list) and content and isinstance(content[0], list):
         return _from_grid(content, options)
     if isinstance(content, list) and content and any(isinstance(cell, dict) for cell in content[0].values()):
-        return Parsed(_numbered(pd.json_normalize(content)))
+        return Parsed(_as_records(pd.json_normalize(content)))
     frame = pd.DataFrame(content)
     if isinstance(content, dict) and all(isinstance(row, dict) for row in content.values()):
         is_by_row = all(map(str.isdecimal, content)) and not all(map(str.isdecimal, frame.index))
         frame = frame.T.infer_objects() if is_by_row else frame
-    return Parsed(_numbered(frame))
+    return Parsed(_as_records(frame))
 
 
 def _check_workbook_size(data: bytes) -> None:
@@ -158,7 +168,7 @@ def _check_workbook_size(data: bytes) -> None:
 def _read_workbook(data: bytes, options: ReadOptions) -> Parsed:
     from python_calamine import CalamineWorkbook
 
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
     names = tuple(workbook.sheet_names)
     if options.sheet is not None and options.sheet not in names:
         raise Question(f"The workbook has no sheet {quoted(options.sheet)}.", "sheet", names)

@@ -15,6 +15,7 @@ from evaluator.inputs.options import Question, ReadOptions, listed, quoted
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Notice
 from evaluator.stats.arrays import Ints
+from evaluator.stats.predictions import Predictions
 
 
 def join_truth(predictions: Table, truth: Table, options: ReadOptions) -> Table:
@@ -56,7 +57,7 @@ def join_models(datasets: Sequence[Dataset | MulticlassDataset], options: ReadOp
     sources = [part.source for part in parts]
     rows, dropped, notices = _match(ids, [source.name for source in sources])
     first = parts[0].predictions.take(rows[0])
-    models = {}
+    models: dict[str, Predictions] = {}
     for part, places in zip(parts, rows, strict=True):
         if (differs := part.predictions.is_positive[places] != first.is_positive).any():
             files = listed([sources[0].name, part.source.name])

@@ -23,7 +23,7 @@ IS_POSITIVE = {label: label == pair[0] for pair in PAIRS for label in pair}
 #: Words for a missing value that can also name a class, the likeliest first.
 _MAY_BE_CLASSES = ("none", "na", "n/a", "null", "-")
 #: The largest share of rows that is "a few strays", where more classes are and are not to be expected.
-_FEW, _FEW_BESIDE_TWO = 0.05, 0.2
+_FEW, _FEW_UNEXPECTED = 0.05, 0.2
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
 _ZERO_OR_ONE_IN_FULL = re.compile(r"(-?\d)\.0+e\+00")  # as numpy.savetxt writes labels
 
@@ -34,14 +34,15 @@ def spelling(value: object) -> str:
     """A label as it is shown: without stray spaces, and 1.0 as 1."""
     if value is None:
         return ""
-    text = " ".join(unicodedata.normalize("NFKC", str(value)).strip("\0\ufeff\u200b").split())
+    text = " ".join(unicodedata.normalize("NFC", str(value)).strip("\0\ufeff\u200b").split())
     whole = _WHOLE_NUMBER.fullmatch(text) or _ZERO_OR_ONE_IN_FULL.fullmatch(text)
     return whole[1] if whole and not text.endswith(",000") else text
 
 
 def label_key(value: object) -> str:
     """What two spellings of one label have in common."""
-    return spelling(value).casefold()
+    key = unicodedata.normalize("NFKC", spelling(value)).casefold()
+    return key.removesuffix(".") or key
 
 
 def is_whole_number(name: str) -> bool:
@@ -78,7 +79,7 @@ class Classes:
     @cached_property
     def sides(self) -> dict[bool | None, int]:
         """The positive (True) and negative (False) class, where the labels themselves say."""
-        sides = {IS_POSITIVE.get(name.casefold()): index for index, name in enumerate(self.names)}
+        sides = {IS_POSITIVE.get(label_key(name)): index for index, name in enumerate(self.names)}
         return sides if None not in sides and len(sides) == len(self.names) else {}
 
     def with_names(self, more: Iterable[str]) -> "Classes":
@@ -89,7 +90,7 @@ class Classes:
     @cached_property
     def _lookup(self) -> dict[str, int]:
         exact = {name: index for index, name in enumerate(self.names)}
-        return {name.casefold(): index for name, index in exact.items()} | exact
+        return {label_key(name): index for name, index in exact.items()} | exact
 
 
 def find_classes(
@@ -115,11 +116,12 @@ def find_classes(
     unseen = {value: count for value, count in (predicted or {}).items() if real.code(value) == STRAY}
     only_predicted = observed_classes(unseen)
     occurrences = sizes | dict(zip(only_predicted.names, only_predicted.sizes, strict=True))
-    strays = _strays(occurrences, vouched, expects_two=predicted is None and len(scored) < 3)
+    strays = _strays(occurrences, vouched, scored, is_predicted=predicted is not None)
     if strays and stray_labels is None:
         rows = sum(occurrences[name] for name in strays)
-        main = " and ".join(quoted(name) for name in in_order(occurrences.keys() - strays))
-        text = f"Beside {main}, {rows:,} of the rows have another label ({listed(strays)}). Are they strays?"
+        main = listed(in_order(occurrences.keys() - strays))
+        text = f"Beside {main}, there is also {listed(strays)}, in {rows:,} of the rows."
+        text += " Drop such stray rows, or keep them as classes?"
         raise Question(text, "stray_labels", ("drop", "keep"), "drop")
     kept = [name for name in occurrences if stray_labels == "keep" or name not in strays]
     return _classes({name: sizes.get(name, 0) for name in kept}, seen.notices)
@@ -133,13 +135,13 @@ def observed_classes(counts: Mapping[Any, int]) -> Classes:
     for value, count in counts.items():
         written[spelling(value)] += count
     del written[""]
-    keys = {name.casefold() for name in written} - MISSING_WORDS
+    keys = {label_key(name) for name in written} - MISSING_WORDS
     # In an alphabet, a and A are two classes.
     is_alphabet = len(keys) > 2 and all(len(key) == 1 for key in keys)
     one_pair = keys <= IS_POSITIVE.keys() and _has_pair(keys) and not keys >= {"0", "-1"}
     groups: dict[object, list[str]] = {}
     for name, _ in written.most_common():
-        key = name.casefold()
+        key = label_key(name)
         group = IS_POSITIVE[key] if one_pair and key in keys else name if is_alphabet else key
         groups.setdefault(group, []).append(name)
     merged = [f"{listed(names)} are read as one label." for names in groups.values() if len(names) > 1]
@@ -171,7 +173,7 @@ def negative_name(classes: Iterable[str], positive: str) -> str:
 
 
 def opposite(name: str) -> str:
-    key = name.casefold()
+    key = label_key(name)
     return next((pair[pair[0] == key] for pair in PAIRS if key in pair), f"not {name}")
 
 
@@ -195,23 +197,28 @@ def _has_pair(keys: Collection[str]) -> bool:
 
 def _without_missing(sizes: dict[str, int], vouched: Collection[str]) -> dict[str, int]:
     """NA or None is a class where it is one of just two labels, or is vouched for and not beside 0 and 1."""
-    by_key = {name.casefold(): name for name in sizes}
+    by_key = {label_key(name): name for name in sizes}
     real = by_key.keys() - MISSING_WORDS
     doubtful = [by_key[word] for word in _MAY_BE_CLASSES if word in by_key]
     kept = [] if len(real) == 2 and _has_pair(real) else [name for name in doubtful if name in vouched]
     if len(real) == 1 and not kept:
         kept = doubtful[:1]
-    return {name: size for name, size in sizes.items() if name.casefold() in real or name in kept}
+    return {name: size for name, size in sizes.items() if label_key(name) in real or name in kept}
 
 
-def _strays(sizes: Mapping[str, int], vouched: Collection[str], expects_two: bool) -> list[str]:
-    by_key = {name.casefold(): name for name in sizes}
-    pairs = [[by_key[key] for key in pair] for pair in PAIRS if by_key.keys() >= set(pair)]
-    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:2]
-    main = max(pairs, key=lambda pair: sum(map(sizes.__getitem__, pair)), default=largest)
-    others = [name for name in sizes if name not in main]
-    if any(name in vouched for name in others):
-        return []
-    expects_two |= bool(pairs) and not all(map(is_whole_number, others))
-    limit = (_FEW_BESIDE_TWO if expects_two else _FEW) * sum(sizes.values())
-    return others if sum(sizes[name] for name in others) <= limit else []
+def _strays(
+    sizes: Mapping[str, int], vouched: Collection[str], scored: Collection[str], is_predicted: bool
+) -> list[str]:
+    """A few labels beside two real classes, or beside the classes that have score columns."""
+    if len(scored) > 2:
+        others, limit = [name for name in sizes if name not in scored], _FEW_UNEXPECTED
+    else:
+        by_key = {label_key(name): name for name in sizes}
+        pairs = [[by_key[key] for key in pair] for pair in PAIRS if by_key.keys() >= set(pair)]
+        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:2]
+        main = max(pairs, key=lambda pair: sum(map(sizes.__getitem__, pair)), default=largest)
+        others = [name for name in sizes if name not in main]
+        expects_two = not is_predicted or (pairs and not all(map(is_whole_number, others)))
+        limit = _FEW_UNEXPECTED if expects_two else _FEW
+    are_few = sum(sizes[name] for name in others) <= limit * sum(sizes.values())
+    return others if are_few and not any(name in vouched for name in others) else []

@@ -22,7 +22,7 @@ def score_meaning(name: str, flagged: Floats, passed: Floats, positive: str) -> 
     rises = not flagged.size or flagged.min() >= passed.max()
     falls = bool(flagged.size) and flagged.max() < passed.min()
     if could_be_confidence(np.concatenate([flagged, passed])):
-        if is_named_so or not (rises or falls or flagged.size + passed.size < 20):
+        if is_named_so or not (rises or falls):
             return "predicted"
         proposal = "positive" if rises and flagged.size else "predicted"
     elif falls:

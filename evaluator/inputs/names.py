@@ -82,7 +82,9 @@ class ClassFinder:
         self._classes = classes
         self._truth_words = words(truth_name)
         implied = {word: classes.find(word) for word in IS_POSITIVE if len(word) > 1 or word.isdigit()}
-        self._labels = {(word,): classes.names[index] for word, index in implied.items() if index is not None}
+        self._labels: dict[Words, str] = {
+            (word,): classes.names[index] for word, index in implied.items() if index is not None
+        }
         self._labels |= {words(name): name for name in classes.names}
 
     def mention(self, column: str) -> Mention | None:

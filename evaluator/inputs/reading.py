@@ -14,7 +14,7 @@ from evaluator.inputs.formats import parse, with_index_as_columns
 from evaluator.inputs.joining import join_models, join_truth
 from evaluator.inputs.limits import MAX_BYTES, check_size
 from evaluator.inputs.options import ReadOptions, quoted
-from evaluator.inputs.roles import propose
+from evaluator.inputs.proposal import propose
 from evaluator.inputs.table import Table, tidy
 from evaluator.notices import InputError
 

@@ -1,6 +1,6 @@
 """Settles every option that the user left open, or stops at the first that needs an answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,9 +32,12 @@ class Roles:
         self.score_classes: list[str] = []
 
     def settle(self) -> None:
+        is_truth_inferred = self.options.truth is None
         self._check_given_columns()
         self._settle_truth()
         self._settle_outputs()
+        if is_truth_inferred and self.options.predicted is None and len(self.scores) == 1:
+            candidates.check_is_truth(self.truth, self.scores[0])
         self._settle_classes()
         self._settle_meaning()
         self._settle_extras()
@@ -85,7 +88,7 @@ class Roles:
             self._set(truth=truth.name)
             if truth.role is None:
                 self._note_guess("truth", truth, "the true labels")
-        if truth.holds("fractions") and len(truth.keys) > 10:
+        if truth.holds("fractions") and len(truth.keys) >= min(10, max(3, len(truth.sample))):
             raise InputError(
                 f"Column {quoted(truth.name)} holds measurements or scores, not true labels (--truth)."
             )
@@ -155,7 +158,7 @@ class Roles:
             raise Question("Which column holds the scores?", "scores", names_of(unnamed), likeliest)
         else:
             text = "No column looks like scores or predicted labels (--predicted)."
-            raise Question(text, "scores", names_of(self._free()))
+            raise candidates.none_found(text, "scores", self._free())
 
     def _settle_classes(self) -> None:
         means, predicted = self.options.score_means, self.column("predicted")
@@ -242,37 +245,3 @@ class Roles:
 
 def _repeats_one_of(rivals: list[Column], columns: list[Column]) -> bool:
     return all(any(np.array_equal(r.sample, c.sample, equal_nan=True) for c in columns) for r in rivals)
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """How a table would be read if every open question got its proposed answer."""
-
-    options: ReadOptions
-    #: What the user has to confirm, in order. Building is refused until the options answer them all.
-    questions: tuple[Question, ...]
-    #: What stops the reading even so. It may be a question that has no proposed answer.
-    problem: InputError | None
-    classes: tuple[str, ...]
-    #: Columns that look like the "weight", "count" or "group", and are applied only when asked for.
-    suggestions: dict[str, str]
-
-
-def propose(table: Table, options: ReadOptions) -> Proposal:
-    """Never raises, so that a page can always show what is known."""
-    questions: list[Question] = []
-    while True:
-        roles, problem = Roles(table, options), None
-        try:
-            roles.settle()
-        except InputError as error:
-            problem = error
-        if not isinstance(problem, Question) or problem.proposal is None or len(questions) > 10:
-            break
-        questions.append(problem)
-        options = replace(options, **problem.answer(problem.proposal))
-    columns = list(table.columns.values())
-    suggested = {
-        role: found[0].name for role in ("weight", "count", "group") if (found := best_named(columns, role))
-    }
-    return Proposal(roles.options, tuple(questions), problem, roles.class_names, suggested)
