@@ -1,7 +1,7 @@
 """One column: what a sample says it holds, and all of it read as labels or as numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ class Labels:
 
     values: list[Any]
     #: -1 for an empty cell.
-    codes: Ints
+    codes: NDArray[np.signedinteger]
     counts: dict[Any, int]
 
     def coded(self, classes: Classes) -> NDArray[np.int16]:
@@ -94,15 +94,16 @@ class Column:
 
     @cached_property
     def labels(self) -> Labels:
-        cells = self.cells
-        if cells.dtype == np.int64 and 0 <= (array := cells.to_numpy()).min() <= array.max() < MAX_CLASSES:
-            codes, sizes = array, np.bincount(array)  # small whole numbers are their own codes
-            values = list(range(len(sizes)))
-        else:
-            codes, distinct = pd.factorize(_hashable(cells))
-            values, sizes = distinct.tolist(), np.bincount(codes + 1)[1:]
-        counts = {value: size for value, size in zip(values, sizes.tolist(), strict=True) if size}
-        return Labels(values, codes, counts)
+        cells = _hashable(self.cells)
+        values = _hashable(self._sampled_cells).dropna().unique().tolist()
+        if len(values) == 2:  # the usual case, where two comparisons beat hashing every row
+            matches = [cells.eq(value).to_numpy(bool, na_value=False) for value in values]
+            sizes = [int(np.count_nonzero(match)) for match in matches]
+            if sum(sizes) == len(cells):
+                return Labels(values, matches[1].view(np.int8), dict(zip(values, sizes, strict=True)))
+        codes, distinct = pd.factorize(cells)
+        values, sizes = distinct.tolist(), np.bincount(codes + 1)[1:].tolist()
+        return Labels(values, codes, dict(zip(values, sizes, strict=True)))
 
     def numbers(self, decimal: str | None) -> Numbers:
         """Every row, where each is a finite number or missing."""
@@ -131,8 +132,7 @@ class Column:
         """The same rows of every column, from all over the table."""
         if len(self.cells) <= _SAMPLE_ROWS:
             return self.cells
-        rows = np.random.default_rng(0).choice(len(self.cells), _SAMPLE_ROWS, replace=False, shuffle=False)
-        return self.cells.iloc[np.sort(rows)]
+        return self.cells.iloc[_sampled_rows(len(self.cells))]
 
     @cached_property
     def _known_numbers(self) -> Floats:
@@ -143,6 +143,11 @@ class Column:
         """Whether it runs 1, 2, 3, as an id does whatever its name."""
         first = self.cells.iloc[:50]
         return first.dtype.kind in "iu" and len(first) > 3 and bool((first.diff().iloc[1:] == 1).all())
+
+
+@lru_cache(maxsize=4)
+def _sampled_rows(rows: int) -> Ints:
+    return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))
 
 
 def _hashable(cells: pd.Series) -> pd.Series:

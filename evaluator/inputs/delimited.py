@@ -23,6 +23,7 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 #: Cells that would lose something as numbers: 007, a 20-digit id, and NA or None among whole numbers.
 _VERBATIM = re.compile(r"0\d+|\d{16,}|NA|N/A|None|null")
+_NULLS = ["", "NA", "N/A", "NULL", "null", "#N/A"]
 _GROUPED_BY_POINTS = re.compile(r"(\d{1,3}|[1-9]\d{0,2}\.\d{3})?")
 
 
@@ -128,7 +129,9 @@ def _read_regular(
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=is_quoted, ignore_empty_lines=False
             ),
-            pyarrow.csv.ConvertOptions(column_types=verbatim, true_values=[], false_values=[]),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=verbatim, null_values=_NULLS, true_values=[], false_values=[]
+            ),
         )
         while wait([reading], timeout=0.2).not_done:
             progress(source.tell() / len(body))

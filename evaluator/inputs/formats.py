@@ -168,11 +168,15 @@ def _check_workbook_size(data: bytes) -> None:
 def _read_workbook(data: bytes, options: ReadOptions) -> Parsed:
     from python_calamine import CalamineWorkbook
 
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = tuple(workbook.sheet_names)
     if options.sheet is not None and options.sheet not in names:
         raise Question(f"The workbook has no sheet {quoted(options.sheet)}.", "sheet", names)
-    sheets = {name: workbook.get_sheet_by_name(name) for name in names if options.sheet in (None, name)}
+    sheets = {
+        name: workbook.get_sheet_by_name(name, load_merged_cells=False)
+        for name in names
+        if options.sheet in (None, name)
+    }
     tables = [name for name, sheet in sheets.items() if sheet.height > 1 and sheet.width > 1] or [*sheets][:1]
     if len(tables) > 1:
         longest = max(tables, key=lambda name: sheets[name].height)
