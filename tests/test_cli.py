@@ -1,0 +1,73 @@
+import json
+from functools import reduce
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from evaluator.cli import main
+
+CASES = json.loads(Path(__file__).with_name("cli_cases.json").read_text("utf-8"))
+CLEAN = "label,score\n1,0.91\n0,0.62\n1,0.55\n1,0.29\n0,0.28\n0,0.07\n"
+
+
+@pytest.fixture
+def evaluate(tmp_path):
+    def run(text, *arguments):
+        (path := tmp_path / "predictions.csv").write_text(text, "utf-8")
+        return CliRunner().invoke(main, ["evaluate", str(path), *arguments], catch_exceptions=False)
+
+    return run
+
+
+def lookup(result, path):
+    return reduce(
+        lambda part, key: part[int(key) if isinstance(part, list) else key], path.split("."), result
+    )
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_known_answers(evaluate, case):
+    arguments = case["csv"], *case.get("args", [])
+    run = evaluate(*arguments, "--json")
+    if "refusal" in case:
+        assert (run.exit_code, run.stdout) == (2, "")
+        assert all(word in run.stderr for word in case["refusal"])
+        return
+    result = json.loads(run.stdout, parse_constant=pytest.fail)
+    assert {path: lookup(result, path) for path in case["expect"]} == pytest.approx(case["expect"], abs=1e-6)
+    assert result["notices"] or not case.get("notice")
+    assert "Accuracy" in evaluate(*arguments).stdout
+
+
+def test_the_table_names_the_class_threshold_and_rows(evaluate):
+    text = evaluate(CLEAN, "--threshold", "29%").stdout
+    assert all(part in text for part in ("6 cases", "positive: 1 (3)", "score >= 0.29", "TP 3", "FP 1"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("--threshold nan", "nan"),
+        ("--threshold 1e999", "1e999"),
+        ("--threshold high", "high"),
+        ("--threshold 0.5 --goal f1", "--threshold"),
+        ("--confidence 0.9", "--goal"),
+        ("--goal best", "best"),
+        ("--goal cost", "costs"),
+        ("--prevalence 2", "prevalence"),
+        ("--cost-fn amount", "amount"),
+        ("--group region", "region"),
+    ],
+)
+def test_a_bad_option_is_named(evaluate, arguments, named):
+    run = evaluate(CLEAN, *arguments.split())
+    assert (run.exit_code, run.stdout) == (2, "")
+    assert named in run.stderr
+
+
+def test_a_file_cannot_steer_the_terminal(evaluate):
+    label = "a\x1b]0;title\x07b"
+    run = evaluate(f"label,score\n{label},0.9\nok,0.1\n{label},0.8\nok,0.3\n", "--positive", label)
+    assert r"a\x1b]0;title\x07b" in run.stdout
+    assert "\x1b" not in run.stdout
