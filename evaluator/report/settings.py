@@ -1,0 +1,140 @@
+"""An analysis without its data, as a small JSON file that gives next month's predictions the same one."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from evaluator.analysis import Analysis
+from evaluator.inputs.options import ReadOptions, listed, quoted
+from evaluator.notices import InputError
+from evaluator.point import Point
+from evaluator.stats.goals import parse_goal
+from evaluator.stats.scenario import Scenario
+from evaluator.views.words import Options, Words, check_options, is_finite
+
+FORMAT, VERSION = "threshold-lab-settings", 1
+MOST_BYTES = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    read: ReadOptions = field(default_factory=ReadOptions)
+    #: Used as it stands on any data. Only without one does the goal choose it.
+    threshold: float | None = None
+    goal: str | None = None
+    confidence: float | None = None
+    #: The `fingerprint` of the data on which the goal chose this threshold, if it did.
+    tuned_on: str | None = None
+    scenario: Scenario = field(default_factory=Scenario)
+    words: Words = field(default_factory=Words)
+    options: Options = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_options(self.options)
+        if not (self.threshold is None or is_finite(self.threshold)):
+            raise InputError(f"The threshold must be a finite number, not {quoted(self.threshold)}.")
+        if not (self.confidence is None or (is_finite(self.confidence) and 0 < self.confidence < 1)):
+            raise InputError(f"The confidence is a share between 0 and 1, not {quoted(self.confidence)}.")
+        read = asdict(self.read)
+        for text in (self.goal, self.tuned_on, *read.pop("scores"), *read.values()):
+            if not isinstance(text, str | None):
+                raise InputError(f"Columns, classes and goals are text in quotes, and {text!r} is not.")
+        if self.goal is not None:
+            parse_goal(self.goal)
+
+    @classmethod
+    def from_json(cls, data: bytes | str) -> Self:
+        saved = None
+        with suppress(ValueError, RecursionError):
+            saved = json.loads(data) if len(data) <= MOST_BYTES else None
+        if not isinstance(saved, dict) or saved.pop("format", None) != FORMAT:
+            raise InputError("This is not a settings file that Threshold Lab saved.")
+        if (version := saved.pop("version", None)) != VERSION:
+            raise InputError(
+                f"These settings are of version {version!r}. This Threshold Lab reads {VERSION}."
+            )
+        return cls.from_dict(saved)
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
+        """Whatever is left out keeps its default."""
+        try:
+            _refuse_unknown(saved, asdict(cls()))
+            parts = {
+                "read": ReadOptions(**saved.get("read", {})),
+                "scenario": Scenario.from_dict(saved.get("scenario", {})),
+                "words": Words(**saved.get("words", {})),
+            }
+            return cls(**{**saved, **parts})
+        except (TypeError, AttributeError, OverflowError) as error:
+            raise InputError("These settings hold a value of the wrong kind.") from error
+
+    def to_dict(self) -> dict[str, Any]:
+        """Only what differs from the defaults."""
+        return _changed(asdict(self), asdict(Settings()))
+
+    def to_json(self) -> str:
+        return json.dumps(
+            {"format": FORMAT, "version": VERSION, **self.to_dict()}, indent=2, ensure_ascii=False
+        )
+
+    def point(self, analysis: Analysis) -> Point:
+        analysis = analysis.under(self.scenario)
+        if self.threshold is None and self.goal is not None:
+            choice = analysis.choose(self.goal, self.confidence)
+            return Point(analysis, choice.threshold, choice)
+        if self.threshold is None or analysis.dataset.labels_only:
+            return Point.default(analysis)
+        if self.goal is not None and self.was_tuned_on(analysis):
+            with suppress(InputError):  # the scenario may have changed since
+                if (again := replace(self, threshold=None).point(analysis)).threshold == self.threshold:
+                    return again
+        return Point(analysis, self.threshold)
+
+    def fixed_at(self, point: Point) -> Self:
+        """With the columns as they were settled, and this point's threshold and scenario."""
+        dataset, choice = point.analysis.dataset, point.choice
+        read = dataset.source.options
+        if set(read.scores) == set(dataset.models):  # the model in view comes first
+            read = replace(read, scores=tuple(dataset.models))
+        fixed = replace(
+            self,
+            read=read,
+            threshold=None if dataset.labels_only else point.threshold,
+            tuned_on=self.tuned_on if point.threshold == self.threshold else None,
+            scenario=point.analysis.scenario,
+        )
+        if choice is None:
+            return fixed
+        tuned_on = fingerprint(point.analysis)
+        return replace(fixed, goal=str(choice.goal), confidence=choice.confidence, tuned_on=tuned_on)
+
+    def was_tuned_on(self, analysis: Analysis) -> bool:
+        return self.tuned_on is not None and self.tuned_on == fingerprint(analysis)
+
+
+def fingerprint(analysis: Analysis) -> str:
+    """Of each class's sorted scores, so that the same data is known in another order or file format."""
+    digest = hashlib.sha256()
+    for side in analysis.observed.classes:
+        digest.update(hashlib.sha256(side.scores.data).digest())
+    return digest.hexdigest()[:16]
+
+
+def _changed(values: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _changed(value, usual[name]) if isinstance(usual.get(name), dict) else value
+        for name, value in values.items()
+        if name not in usual or value != usual[name]
+    }
+
+
+def _refuse_unknown(saved: Mapping[str, Any], usual: dict[str, Any]) -> None:
+    for name, value in saved.items():
+        if name not in usual:
+            raise InputError(f"There is no setting {quoted(name)}. In its place there are {listed(usual)}.")
+        if isinstance(usual[name], dict) and usual[name] and isinstance(value, dict):
+            _refuse_unknown(value, usual[name])

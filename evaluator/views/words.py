@@ -1,0 +1,91 @@
+"""What the audience calls things, and the named thresholds that they choose between."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.options import quoted
+from evaluator.notices import InputError
+
+MOST_OPTIONS = 4
+LONGEST_NAME = 60
+#: Thresholds by name. The first is the one that the others are set against.
+Options = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Words:
+    """Nouns are singular, with an odd plural after a slash: "person / people". Empty for the plain word."""
+
+    case: str = ""
+    positive: str = ""
+    negative: str = ""
+    #: A verb that follows "we", such as "review".
+    action: str = ""
+
+    def __post_init__(self) -> None:
+        for name, word in asdict(self).items():
+            if not isinstance(word, str) or len(word) > LONGEST_NAME:
+                raise InputError(f"The word for {name} must be text of at most {LONGEST_NAME} characters.")
+
+    def filled(self, dataset: Dataset) -> "Words":
+        case = self.case or "case"
+
+        def kind(label: str, plain: str) -> str:
+            # A label such as 1 or yes does not read as an adjective.
+            reads = len(label) > 1 and label[0].isalpha() and label.lower() not in _ANSWERS
+            adjective = label.replace(" / ", "/") if reads else plain
+            named = " / ".join(f"{adjective} {form}" for form in case.split(" / "))
+            return named if len(named) <= LONGEST_NAME else plain
+
+        return Words(
+            case,
+            self.positive or kind(dataset.positive, "positive"),
+            self.negative or kind(dataset.negative, "negative"),
+            self.action or "flag",
+        )
+
+
+_ANSWERS = ("yes", "no", "true", "false")
+_TUMOURS = Words("tumour", "cancer", "benign tumour", "refer")
+#: By the name that a link gives the data.
+SAMPLE_WORDS = {
+    "demo": _TUMOURS,
+    "breast_cancer": _TUMOURS,
+    "spam": Words("e-mail", "spam message", "real message", "block"),
+    "fraud": Words("transaction", "fraud", "genuine payment", "review"),
+    "churn": Words("customer", "leaver", "loyal customer", "call"),
+    "digits": Words("image", action="pick out"),
+}
+
+
+def inflected(noun: str, number: float = 0) -> str:
+    """English endings. A word in another script, or one that is plural already, stays as it is."""
+    one, _, many = noun.partition(" / ")
+    if number == 1 or many:
+        return one if number == 1 else many
+    if not re.search(r"([A-Za-rt-z]|[sui]s)$", one):
+        return one
+    if re.search(r"[^aeiou]y$|is$", one):
+        return re.sub("y$", "ies", re.sub("is$", "es", one))
+    return one + ("es" if re.search(r"(s|x|z|ch|sh)$", one) else "s")
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {inflected(noun, number)}"
+
+
+def is_finite(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def check_options(options: Options) -> None:
+    if len(options) > MOST_OPTIONS:
+        raise InputError(f"There is room for {MOST_OPTIONS} options, not {len(options)}.")
+    for name, threshold in options.items():
+        if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
+            raise InputError(f"An option needs a name of at most {LONGEST_NAME} characters.")
+        if not is_finite(threshold):
+            raise InputError(f"The threshold of option {quoted(name)} must be a finite number.")
