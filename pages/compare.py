@@ -1,1 +1,5 @@
-"""Compare."""
+"""Compare: which model is better?"""
+
+from evaluator.ui import compare, state
+
+compare.show(state.workspace())

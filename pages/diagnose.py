@@ -1,6 +1,38 @@
-"""Diagnose: are the scores probabilities?"""
+"""Diagnose: which cases go wrong, who gets the errors, and are the scores probabilities?"""
 
-from evaluator.ui import calibration, frame, state
+import streamlit as st
+
+from evaluator.inputs.dataset import MulticlassDataset
+from evaluator.ui import calibration, classes, errors, frame, groups, state
+
+SECTIONS = ("errors", "groups", "calibration")
 
 workspace = state.workspace()
-calibration.show(workspace, frame.two_class_header(workspace, axis_choice=True))
+frame.header(workspace, axis_choice=True)
+
+asked = st.query_params.get("view", st.session_state.get("section"))
+st.session_state["section"] = asked if asked in SECTIONS else SECTIONS[0]
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+section = toolbar.segmented_control(
+    "Section",
+    SECTIONS,
+    required=True,
+    format_func=str.capitalize,
+    key="section",
+    on_change=lambda: st.query_params.update(view=st.session_state["section"]),
+    persist_state="session",
+    label_visibility="collapsed",
+)
+st.query_params["view"] = str(section)
+
+if analysis := workspace.analysis:
+    if section == "errors":
+        errors.show(workspace, analysis)
+    elif section == "groups":
+        groups.show(workspace, analysis, toolbar)
+    else:
+        calibration.show(workspace, analysis)
+elif section == "errors" and isinstance(workspace.dataset, MulticlassDataset):
+    classes.show_errors(workspace, workspace.dataset)
+else:
+    st.info("This section weighs one class against the rest. Pick that class above.")

@@ -45,4 +45,7 @@ def remove(workspace: Workspace, dataset: Dataset) -> None:
 def of(workspace: Workspace, dataset: Dataset) -> list[Dataset]:
     """Those that answer the same question as `dataset`, which is the workspace's two-class view."""
     demos = [other for other in _demos() if is_demo(dataset) and not _same(other, dataset)]
-    return [*demos, *(other for other in workspace.part(_Uploads).datasets if other.positive == dataset.positive)]
+    return [
+        *demos,
+        *(other for other in workspace.part(_Uploads).datasets if other.positive == dataset.positive),
+    ]

@@ -76,7 +76,9 @@ class Lineup:
             shared = on_same_cases(models)
         except InputError as reason:
             shared, predictions = None, [dataset.predictions for dataset in models.values()]
-            text = f"Not paired. {reason} Each model is judged on its own cases, which may differ in difficulty."
+            text = (
+                f"Not paired. {reason} Each model is judged on its own cases, which may differ in difficulty."
+            )
             notices.append(Notice("unpaired", text))
         else:
             predictions = list(shared.models.values())

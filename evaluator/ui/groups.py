@@ -1,0 +1,68 @@
+"""The groups section of Diagnose: who gets the errors, and which slices do worst."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from evaluator import formats
+from evaluator.analysis import Analysis
+from evaluator.stats.slices import slice_groupings, worst_slices
+from evaluator.ui import mount
+from evaluator.ui.errors import NO_ROWS
+from evaluator.ui.state import Workspace
+from evaluator.ui.text import say
+from evaluator.views.groups import group_columns, groups_board, slice_words
+
+_MOST_SUGGESTED = 5
+
+
+def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> None:
+    source, key = analysis.dataset.source, f"split-{workspace.edition}"
+    if source.rows is None:
+        say(NO_ROWS.format("split the cases into groups"), "info")
+        return
+    columns = workspace.remember("group-columns", lambda: group_columns(source))
+    if not columns:
+        say(
+            "This data has no column to split by. Add one to the file, such as region, age or device.", "info"
+        )
+        return
+    column = toolbar.selectbox(
+        "Split by",
+        columns,
+        format_func="Split by {}".format,
+        key=key,
+        persist_state="session",
+        label_visibility="collapsed",
+        width=280,
+    )
+    mount.threshold_board(
+        workspace,
+        "groups",
+        lambda include: groups_board(analysis, column, include, workspace.stretched),
+        column,
+    )
+
+    described, threshold = source.rows[columns], workspace.threshold
+    groupings = workspace.remember("groupings", lambda: slice_groupings(described))
+    search = worst_slices(analysis.dataset.predictions, threshold, groupings)
+    searched = f"{formats.plural(search.tests, 'test')} in {formats.plural(len(groupings), 'column')}"
+    at = "" if analysis.dataset.labels_only else f" at threshold {formats.exact(threshold)}"
+    with st.container(border=True, gap="xsmall", key="card-slices"):
+        st.markdown("**Where it does worst**")
+        for rank, found in enumerate(search.worst[:_MOST_SUGGESTED]):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                say(slice_words(found))
+                if found.column != column:
+                    st.button(
+                        "Split by this column",
+                        key=f"slice-{rank}",
+                        on_click=st.session_state.update,
+                        args=({key: found.column},),
+                        type="tertiary",
+                    )
+        if not search.tests:
+            say("No slice has enough cases to be tested.")
+        elif not search.worst:
+            say("No slice does worse than chance would explain.")
+        more = len(search.worst) - _MOST_SUGGESTED
+        say(f"{f'And {more:,} more. ' if more > 0 else ''}Searched{at}, allowing for {searched}.", "quiet")

@@ -1,0 +1,121 @@
+"""Who gets the errors: each group's rates along the slider, and the largest gaps between groups."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.analysis import Analysis
+from evaluator.board.format import Board, Frames
+from evaluator.board.stops import MOST_STOPS
+from evaluator.inputs.dataset import Source
+from evaluator.inputs.options import quoted
+from evaluator.notices import InputError
+from evaluator.stats.areas import areas
+from evaluator.stats.arrays import Floats
+from evaluator.stats.grouping import is_id, split
+from evaluator.stats.groups import FEWEST_CASES, GAPS, Group, group_tables, largest_gaps
+from evaluator.stats.intervals import area_interval
+from evaluator.stats.metrics import METRICS
+from evaluator.stats.slices import Slice
+from evaluator.views.panels import Panels, count_frames
+from evaluator.views.rates import interval_text, points, row_frames
+from evaluator.views.render import board
+
+RATES = ("recall", "false_alarm_rate", "precision", "flagged")
+#: Each gap in plain words, and its technical name.
+GAP_NAMES = {
+    "equal_opportunity": ("Gap in positives caught", "equal opportunity"),
+    "equalised_odds": ("Gap in either kind of error", "equalised odds"),
+    "demographic_parity": ("Gap in cases flagged", "demographic parity"),
+}
+#: Stops times groups, which bounds the size of a board.
+_MOST_FRAMES = 4000
+
+
+def group_columns(source: Source) -> list[str]:
+    """The columns that describe a case, the chosen group first: not its id, truth, scores or weight."""
+    if source.rows is None:
+        return []
+    options, chosen = source.options, source.group_column
+    used = {
+        source.id_column,
+        options.truth,
+        options.predicted,
+        options.weight,
+        options.count,
+        *options.scores,
+    }
+    others = [
+        name
+        for name, column in source.rows.items()
+        if name not in used and name != chosen and (column.dtype.kind in "iuf" or not is_id(column))
+    ]
+    return others if chosen is None else [chosen, *others]
+
+
+def groups_board(
+    analysis: Analysis, column: str, include: Iterable[float] = (), stretched: bool | None = None
+) -> Board:
+    dataset, rows = analysis.dataset, analysis.dataset.source.rows
+    if rows is None or column not in rows:
+        raise InputError(f"There is no column {quoted(column)} to split the cases by.")
+    groups = group_tables(dataset.predictions, split(rows[column]), analysis.table)
+    panels = Panels.of(analysis, include, stretched, min(MOST_STOPS, _MOST_FRAMES // len(groups)))
+    thresholds = panels.control.values
+    frames = count_frames(panels.counts) | _gap_frames(groups, thresholds)
+    for row, group in enumerate(groups):
+        frames |= row_frames(row, group.table, thresholds, RATES)
+    return board(
+        "groups.html",
+        panels.control,
+        frames,
+        panels=panels,
+        column=column,
+        groups=groups,
+        rates=[METRICS[key] for key in RATES],
+        aucs=None if dataset.labels_only else [_auc(group) for group in groups],
+        gaps=GAP_NAMES,
+        fewest=FEWEST_CASES,
+    )
+
+
+def _auc(group: Group) -> tuple[float, str]:
+    if not group.table.has_both_classes:
+        return np.nan, "one class only"
+    return areas(group.table).roc_auc, interval_text(area_interval(group.table, "roc_auc"))
+
+
+def _gap_frames(groups: Sequence[Group], thresholds: Floats) -> Frames:
+    counts = [group.table.at(thresholds) for group in groups]
+    rates = {key: [METRICS[key].compute(own) for own in counts] for key in RATES}
+
+    def between(key: str, stop: int, highest: int, lowest: int) -> str:
+        if highest < 0:
+            return "Fewer than two groups are large enough to judge."
+        if highest == lowest:
+            return f"{METRICS[key].name} is the same in every group that can be judged."
+        high, low = (
+            f"{formats.percent(rates[key][g][stop])} in {groups[g].label}" for g in (highest, lowest)
+        )
+        return f"{METRICS[key].name} is {high} and {low}."
+
+    frames: Frames = {}
+    for name, gap in largest_gaps(groups, thresholds).items():
+        frames[name] = formats.each(lambda size: points(size) + " points" * (size >= 0), gap.size)
+        frames[f"{name}_note"] = [
+            between(GAPS[name][metric], stop, highest, lowest)
+            for stop, (metric, highest, lowest) in enumerate(
+                zip(gap.metric, gap.highest, gap.lowest, strict=True)
+            )
+        ]
+    return frames
+
+
+def slice_words(found: Slice) -> str:
+    rate, elsewhere = map(formats.percent, (found.rate, found.rate_elsewhere))
+    fault = (
+        f"{rate} of positives are missed" if found.kind == "misses" else f"{rate} of negatives are flagged"
+    )
+    size = formats.plural(found.rows, "row")
+    return f"Where {found.column} is {found.label} ({size}), {fault}, against {elsewhere} elsewhere."

@@ -1,0 +1,113 @@
+"""The Explore screen for more than two classes, where the slider sets aside the least confident calls."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.board.format import Board, Frames
+from evaluator.charts import curves
+from evaluator.charts.classes import answering_chart
+from evaluator.charts.several import SERIES, styled
+from evaluator.charts.theme import Figure
+from evaluator.inputs.dataset import MulticlassDataset
+from evaluator.stats import class_probabilities as by_class
+from evaluator.stats.arrays import Floats
+from evaluator.stats.counts import CountTable, in_parallel
+from evaluator.stats.multiclass import CLASS_METRICS, ClassCounts
+from evaluator.stats.predictions import ClassPredictions
+from evaluator.views.class_panels import ClassPanels
+from evaluator.views.panels import interval_frames, metric_frames
+from evaluator.views.render import board
+
+AVERAGES = {
+    "macro": "every class counts the same",
+    "weighted": "by size of class",
+    "micro": "all cases pooled",
+}
+_TOP_K = (2, 3, 5)
+#: Curves are drawn for the weakest classes, and the very weakest are named.
+_DRAWN, _NAMED = 12, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """What class probabilities add. None of it depends on the slider."""
+
+    areas: dict[str, Floats]
+    #: By name, as text.
+    overall: dict[str, str]
+    named: list[str]
+    drawn: int
+    pr: Figure
+    roc: Figure
+
+    @classmethod
+    def of(cls, predictions: ClassPredictions) -> Self:
+        areas, top_k = by_class.one_vs_rest_areas(predictions), by_class.top_k_accuracy(predictions)
+        aucs = {"rest": areas["roc_auc"], "one": by_class.one_vs_one_aucs(predictions)}
+        overall = {
+            **{f"Top-{k} accuracy": formats.percent(top_k[k - 1]) for k in _TOP_K if k < len(top_k)},
+            **{
+                f"AUC, one against {name}": formats.decimal(by_class.macro_average(auc))
+                for name, auc in aucs.items()
+            },
+            "Log loss": formats.decimal(by_class.class_log_loss(predictions)),
+        }
+        weakest = [index for index in np.argsort(aucs["rest"]).tolist() if aucs["rest"][index] >= 0][:_DRAWN]
+        drawn = in_parallel(
+            lambda index: curves.curve_counts(CountTable.of(by_class.one_vs_rest(predictions, index))),
+            weakest,
+            len(predictions),
+        )
+        return cls(
+            areas,
+            overall,
+            [predictions.classes[index] for index in weakest[:_NAMED]],
+            len(drawn),
+            curves.pr_chart(styled(map(curves.pr_line, drawn), _NAMED), None),
+            curves.roc_chart(styled(map(curves.roc_line, drawn), _NAMED)),
+        )
+
+
+def multiclass_board(dataset: MulticlassDataset, include: Iterable[float] = (), emit: bool = False) -> Board:
+    """With `emit`, a class's name sends "class 3" to the host, and a cell of the matrix "cell 3 5"."""
+    predictions = dataset.predictions
+    panels = ClassPanels.of(predictions, include)
+    cuts, matrices = panels.control.values, panels.matrices
+    counts = ClassCounts(matrices.diagonal(0, 1, 2), matrices.sum(2), matrices.sum(1), panels.calls.total)
+    return board(
+        "multiclass.html",
+        panels.control,
+        panels.frames()
+        | panels.heatmap_frames()
+        | panels.pair_frames()
+        | metric_frames(panels.calls.at(cuts), ("precision", "flagged"))
+        | interval_frames(panels.calls, cuts, ["precision"])
+        | _class_frames(counts),
+        panels=panels,
+        emit=emit,
+        averages=AVERAGES,
+        keys=CLASS_METRICS,
+        series=SERIES,
+        answering=answering_chart(curves.curve_counts(panels.calls)),
+        ranking=None if predictions.probabilities is None else Ranking.of(predictions),
+    )
+
+
+def _class_frames(counts: ClassCounts) -> Frames:
+    """The overall metrics by their keys, and each class's with its number, as in `recall3`."""
+
+    def written(key: str, values: Floats) -> list[str]:
+        is_share = key.endswith(("accuracy", "precision", "recall"))
+        return formats.each(formats.percent if is_share else formats.decimal, values)
+
+    frames: Frames = {key: written(key, values) for key, values in counts.metrics().items()}
+    columns = {key: written(key, counts.per_class(key)) for key in CLASS_METRICS}
+    columns["cases"] = formats.each(formats.count, counts.actual)
+    size = counts.actual.shape[1]
+    return frames | {
+        f"{key}{index}": texts[index::size] for key, texts in columns.items() for index in range(size)
+    }

@@ -1,0 +1,37 @@
+"""The frames of one row in a table of models or groups: its counts, and its rates with their intervals."""
+
+from collections.abc import Iterable
+
+from evaluator import formats
+from evaluator.board.format import Frames
+from evaluator.stats.arrays import Floats
+from evaluator.stats.counts import CELLS, CountTable
+from evaluator.stats.intervals import metric_interval
+from evaluator.stats.metrics import METRICS
+from evaluator.views.panels import written
+
+
+def row_frames(row: int, table: CountTable, thresholds: Floats, keys: Iterable[str]) -> Frames:
+    """Columns end in the row's number: `tp0`, `recall0`, `recall_range0`, `recall_at0` and so on."""
+    counts = table.at(thresholds)
+    frames: Frames = {cell: formats.each(formats.count, getattr(counts, cell)) for cell in CELLS}
+    for key in keys:
+        metric = METRICS[key]
+        values, (low, high) = metric.compute(counts), metric_interval(table, key, thresholds)
+        frames |= {
+            key: written(metric, values),
+            f"{key}_range": list(map(formats.span, written(metric, low), written(metric, high))),
+            f"{key}_at": values.round(4),
+            f"{key}_low": low.round(3),
+            f"{key}_high": high.round(3),
+        }
+    return {f"{name}{row}": column for name, column in frames.items()}
+
+
+def interval_text(ends: Iterable[float]) -> str:
+    return formats.span(*map(formats.decimal, ends))
+
+
+def points(difference: float) -> str:
+    """A difference between two shares, in percentage points."""
+    return formats.percent(difference).removesuffix("%")
