@@ -82,10 +82,12 @@ class ClassFinder:
         self._classes = classes
         self._truth_words = words(truth_name)
         implied = {word: classes.find(word) for word in IS_POSITIVE if len(word) > 1 or word.isdigit()}
-        self._labels: dict[Words, str] = {
-            (word,): classes.names[index] for word, index in implied.items() if index is not None
-        }
-        self._labels |= {words(name): name for name in classes.names}
+        self._labels: dict[Words, list[str]] = {}
+        for name in classes.names:
+            self._labels.setdefault(words(name), []).append(name)
+        for word, index in implied.items():
+            if index is not None:
+                self._labels.setdefault((word,), [classes.names[index]])
 
     def mention(self, column: str) -> Mention | None:
         if column in self._classes.names:
@@ -95,7 +97,12 @@ class ClassFinder:
             for start in range(len(name) - length, -1, -1):
                 before, found, after = name[:start], name[start : start + length], name[start + length :]
                 if found in self._labels and self._is_meant(before, "".join(found), after):
-                    return self._unless_negated(Mention(self._labels[found], before, after))
+                    labels = self._labels[found]
+                    if len(labels) > 1:  # <=50K and >50K have the same words
+                        labels = [label for label in labels if label in column]
+                    return (
+                        self._unless_negated(Mention(max(labels, key=len), before, after)) if labels else None
+                    )
         return None
 
     def _is_meant(self, before: Words, label: str, after: Words) -> bool:

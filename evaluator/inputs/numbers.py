@@ -51,7 +51,7 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None, likely: str | No
     if isinstance(first, list | tuple | np.ndarray):
         return _from_lists(cells)
     text = _normal(cells)
-    if isinstance(first, str) and _share(text[:100], r"^[\[(]") > 0.5:
+    if isinstance(first, str) and _share(text[:100], r"^(\[|\(.*, )") > 0.5:
         return _from_vector_text(text)
     return _from_text(text, decimal, likely)
 

@@ -178,10 +178,10 @@ class Roles:
             predicted = None
             self._set(predicted=None)
         scored = [label for score in self.scores if (label := self.class_of(score))]
-        if (
-            means == "classes"
-            and sum(score.sample[:1].size for score in self.scores) >= self.truth.class_count
-        ):
+        width = sum(score.sample[:1].size for score in self.scores)
+        if means == "classes" and width < 2:
+            raise InputError("With --score-means classes, give a --score column for each class.")
+        if means == "classes" and width >= self.truth.class_count:
             scored += [name for name in self.classes.names if name.casefold() not in MISSING_WORDS]
         counts = predicted.labels.counts if predicted else None
         self.classes = find_classes(self.truth.labels.counts, counts, scored, self.options.stray_labels)

@@ -160,6 +160,7 @@ def test_ids_keep_their_leading_zeros():
         ("score\n0.2\n0.4\n", "one column"),
         ("label,score\n1,\n0,\n", "no values in 'score'"),
         (CLEAN + "1,about 0.3\n", "row 10: 'about 0.3'"),
+        ("label,score\n0,(1.5)\n0,(2.5)\n1,3.5\n", "row 2|No column"),
         (CLEAN + "1,inf\n", "row 10.*infinite"),
         ("label,score\n1,91%\n0,62\n", "row 3"),
         (csv("label,score", "{y},{comma}"), "Row 2 has more cells"),

@@ -19,6 +19,8 @@ LAYOUTS = {
     "numbered columns, 1 and 2": (csv("label,p0,p1", "{y},{q},{p}", ("1", "2")), {"positive": "2"}),
     "both columns chosen": (csv("label,p0,p1", "{y},{q},{p}"), {"scores": ("p0", "p1")}),
     "tidymodels": (csv(".pred_spam,.pred_ham,kind", "{p},{q},{y}", MAIL), {"positive": "spam"}),
+    "classes that differ by a sign": (csv("class,p_>50K", "{y},{p}", ("<=50K", ">50K")), {}),
+    "signs in both columns": (csv("class,p_A-,p_A+", "{y},{p},{q}", ("A+", "A-")), {"positive": "A-"}),
     "KNIME": (csv("Class,P (Class=spam)", "{y},{p}", MAIL), {}),
     "Spark": (
         csv("label,rawPrediction,probability,prediction", '{y}.0,"[-{i},{i}]","[{q},{p}]",{guess}.0'),
@@ -187,6 +189,7 @@ def test_weights_apply_only_when_asked_for():
         (CLEAN, {"scores": ("prob",)}, "no column 'prob'.*'score'"),
         (CLEAN, {"positive": "cat"}, "No class is called 'cat'"),
         (CLEAN, {"truth": "label", "scores": ("label",)}, "both"),
+        (CLEAN, {"score_means": "classes"}, "for each class"),
         (CLEAN, {"score_means": "up"}, "--score-means is one of"),
         ("label,score,w\n1,.9,-1\n0,.1,1\n", {"weight": "w"}, "row 2.*negative"),
         ("label,score,w\n1,.9,1.5\n0,.1,1\n", {"count": "w"}, "whole number"),
