@@ -42,6 +42,7 @@ def measure(rows: int, prevalence: float) -> dict[str, str]:
     np.testing.assert_allclose(ours(*data), scikit_learn(*data), rtol=1e-10)
     seconds = best_seconds(partial(ours, *data), 7)
     rivals = {"scikit-learn": scikit_learn, "rapidstats": rapidstats}
+    size = sum(part.nbytes for part in data)
     repeats = 3 if rows < 10**7 else 1
     return {
         "Rows": f"{rows:,}",
@@ -52,7 +53,7 @@ def measure(rows: int, prevalence: float) -> dict[str, str]:
             for name, rival in rivals.items()
         },
         "Time over `np.sort`": f"{seconds / best_seconds(partial(np.sort, data[1])):.1f}x",
-        "Peak memory over input": f"{peak_bytes(partial(ours, *data)) / sum(part.nbytes for part in data):.1f}x",
+        "Peak memory over input": f"{peak_bytes(partial(ours, *data)) / size:.1f}x",
     }
 
 

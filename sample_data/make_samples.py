@@ -19,11 +19,11 @@ def breast_cancer() -> pd.DataFrame:
 
 
 def spam() -> pd.DataFrame:
-    """Synthetic, and overconfident: the scores are more extreme than the true chances."""
+    """Synthetic, and underconfident: the scores are nearer 0.5 than the true chances."""
     random = np.random.default_rng(1)
-    log_odds = random.normal(-1.4, 3, 2000)
+    log_odds = random.normal(-0.9, 2.1, 2000)
     label = np.where(random.random(2000) < expit(log_odds), "spam", "legitimate")
-    return pd.DataFrame({"id": range(1, 2001), "label": label, "p_spam": expit(1.4 * log_odds).round(5)})
+    return pd.DataFrame({"id": range(1, 2001), "label": label, "p_spam": expit(0.6 * log_odds).round(5)})
 
 
 def fraud() -> pd.DataFrame:

@@ -56,12 +56,15 @@ def _band(table: CountTable, x_key: str, y_key: str) -> Trace:
     return theme.band(x[keep], low[keep], high[keep])
 
 
-def pr_chart(traces: Sequence[Trace], prevalence: float) -> Figure:
+def pr_chart(traces: Sequence[Trace], prevalence: float | None) -> Figure:
+    """Chance is the prevalence; pass None for curves that do not share one."""
+    axes = theme.share_axis("Positives caught (recall)"), theme.share_axis("Flags that are right (precision)")
+    if prevalence is None:
+        return theme.figure(traces, *axes)
     side = "bottom" if prevalence < 0.5 else "top"
     return theme.figure(
         [*traces, theme.guide([0, 1], [prevalence, prevalence], "Chance")],
-        theme.share_axis("Positives caught (recall)"),
-        theme.share_axis("Flags that are right (precision)"),
+        *axes,
         annotations=[theme.note("chance", 0.02, prevalence, xanchor="left", yanchor=side)],
     )
 

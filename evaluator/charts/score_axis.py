@@ -86,11 +86,11 @@ class ScoreAxis:
 
 
 def is_crowded(table: CountTable) -> bool:
-    """Whether half the positives and nearly all negatives lie in the lowest tenth of a plain axis."""
+    """Whether 30% of the positives and 95% of the negatives lie in the lowest tenth of a plain axis."""
     low, high = (0, 1) if table.holds_probabilities else table.score_range
     bulk = [
         side.quantiles(np.array([share]))[0]
-        for side, share in zip(table.classes, (0.5, 0.05), strict=True)
+        for side, share in zip(table.classes, (0.7, 0.05), strict=True)
         if len(side)
     ]
     return bool(max(bulk) - low < (high - low) / 10)

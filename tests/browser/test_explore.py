@@ -64,7 +64,7 @@ def test_keys_the_line_and_the_curves_all_move_the_threshold(page, spam):
     assert assert_shows(page, *spam)["tn"] == 0
     for name, x, y, reading, expected in [
         ("Scores by actual class", 0.25, 0.5, lambda shown: shown["threshold"], 0.25),
-        ("ROC curve", 0.03, 0.6, lambda shown: shown["tp"] / spam[0].sum(), 0.4),
+        ("ROC curve", 0.05, 0.6, lambda shown: shown["tp"] / spam[0].sum(), 0.4),
     ]:
         area = page.get_by_role("group", name=name).locator(".tl-area")
         box = area.bounding_box()

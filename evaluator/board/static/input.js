@@ -103,9 +103,10 @@ function play(board, button) {
   const last = board.frames.value.length - 1;
   const [start, end] = button.dataset.play === "down" ? [last, 0] : [0, last];
   const from = board.stop === board.pausedAt && board.stop !== end ? board.stop : start;
+  const stride = matchMedia("(prefers-reduced-motion: reduce)").matches ? Math.ceil(last / 8) : 1;
   const began = performance.now();
   const advance = (now) => {
-    const moved = Math.round((last * Math.max(0, now - began)) / SWEEP_MS);
+    const moved = stride * Math.floor((last * Math.max(0, now - began)) / SWEEP_MS / stride);
     board.show(from + Math.sign(end - start) * moved);
     board.playing = requestAnimationFrame(advance);
     if (board.stop === end && stopPlaying(board)) board.commit();
