@@ -1,0 +1,142 @@
+"""The screens of the Learn page: a lesson, the playground and the glossary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from evaluator import formats
+from evaluator.board.format import Board
+from evaluator.ui import course, mount, state
+from evaluator.ui.text import say
+from evaluator.views.context import describe
+from evaluator.views.lessons import subjects
+from evaluator.views.lessons.glossary import glossary_board
+from evaluator.views.lessons.lesson import Content, Lesson
+from evaluator.views.lessons.snippets import Snippet
+from evaluator.views.lessons.subjects import Subject
+
+
+@dataclass(frozen=True)
+class _Taught:
+    """A lesson on one set of data."""
+
+    subject: Subject
+    content: Content
+    board: Callable[[int], Board]
+
+
+def _teach(lesson: Lesson, subject: Subject) -> _Taught:
+    content = lesson.teach(subject)
+    return _Taught(subject, content, cache(partial(lesson.board, content)))
+
+
+@cache  # between visitors, since it holds nothing of theirs
+def _on_course_data(lesson: Lesson) -> _Taught:
+    return _teach(lesson, lesson.subject())
+
+
+def _on_own_data(lesson: Lesson) -> _Taught | str:
+    """Or why not."""
+    workspace = state.loaded()
+    if lesson.instead:
+        return "This lesson uses no model's scores, so it keeps its own example."
+    if workspace is None:
+        return "No data is loaded: open a file on the Data page."
+    analysis = workspace.analysis
+    if (reason := subjects.unsuitable(analysis)) or analysis is None:
+        return reason
+    subject = workspace.remember("lesson subject", lambda: subjects.own(analysis))
+    return workspace.remember(("lesson", lesson.name), lambda: _teach(lesson, subject))
+
+
+def _toolbar() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", key="context")
+
+
+def _code(snippet: Snippet, file: Callable[[], str] | None = None) -> None:
+    with st.popover("Code", icon=":material/code:", type="tertiary"):
+        say("Run this to get the numbers on screen from scikit-learn. They follow each # sign.", "quiet")
+        if file:
+            label = f"Download your data as {subjects.FILE}, for the code to read"
+            st.download_button(label, file, subjects.FILE, "text/csv", on_click="ignore")
+        st.code(snippet.text, "python")
+
+
+def show_lesson(lesson: Lesson) -> None:
+    progress, workspace = course.progress(), state.loaded()
+    own = _on_own_data(lesson) if progress.on_own_data else ""
+    is_own = isinstance(own, _Taught)
+    taught = own if isinstance(own, _Taught) else _on_course_data(lesson)
+    key = f"lesson-{lesson.name}-{workspace.edition if workspace and is_own else 'course'}"
+    showing = progress.scenes.get(key, 0)
+    scene = taught.content.scenes[showing]
+    value = progress.values.get((key, showing), scene.start)
+
+    with _toolbar():
+        course.about(*(lesson.instead or describe(taught.subject.analysis)))
+        st.toggle(
+            "Use my data",
+            progress.on_own_data,
+            key="lesson-on-own-data",
+            on_change=lambda: setattr(progress, "on_own_data", st.session_state["lesson-on-own-data"]),
+            help="Runs the lesson on the data that the other pages show.",
+        )
+        _code(scene.snippet(value), partial(subjects.as_file, taught.subject.analysis) if is_own else None)
+        course.back_and_next(lesson.name)
+    with st.container(key="in-sight"):
+        if own and isinstance(own, str):
+            say(own if lesson.instead else f"{own} The lesson runs on the course's data instead.", "info")
+
+    def move(to: float) -> None:
+        stops = scene.control.values
+        progress.values[key, showing] = float(stops[abs(stops - to).argmin()])
+
+    match (mount.show(taught.board(showing), key, value, move) or "").split():
+        case ["done"]:
+            progress.done.add(lesson.name)
+        case ["scene", number]:
+            progress.scenes[key] = int(number)
+        case ["show", number]:
+            question = taught.content.questions[int(number)]
+            progress.scenes[key] = question.scene
+            if question.shown_at is not None:
+                progress.values[key, question.scene] = question.shown_at
+        case _:
+            return
+    st.rerun()
+
+
+def show_playground() -> None:
+    progress = course.progress()
+    playground, moving = progress.playground, progress.moving
+    with _toolbar():
+        course.about("Synthetic data", "made by the settings below")
+        send = st.button(
+            "Send to the other pages",
+            type="primary",
+            help=f"These {formats.plural(playground.curves.size, 'case')} replace the data that is loaded now.",
+        )
+        _code(playground.snippet())
+        course.back_and_next("playground")
+    if send:
+        state.load(playground.curves.dataset()).move(playground.threshold)
+        st.switch_page("pages/explore.py")
+
+    def move(to: float) -> None:
+        progress.playground = progress.playground.with_setting(moving, to)
+
+    if picked := mount.show(playground.board(moving), "playground", playground.settings[moving], move):
+        progress.moving = picked
+        st.rerun()
+
+
+def show_glossary() -> None:
+    with _toolbar():
+        course.about(
+            "Every metric in the app", "a case is flagged when its score is at or above the threshold"
+        )
+        course.back_and_next("glossary")
+    mount.show(glossary_board(), "glossary", 0)

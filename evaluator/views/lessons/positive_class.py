@@ -1,0 +1,71 @@
+"""Swapping the positive class, and the way that scikit-learn does it unasked."""
+
+import math
+
+from evaluator import formats
+from evaluator.stats.metrics import METRICS
+from evaluator.views.lessons.lesson import Content, Lesson, threshold_scene
+from evaluator.views.lessons.questions import Answer, Question, numbers
+from evaluator.views.lessons.snippets import Snippet
+from evaluator.views.lessons.subjects import Subject
+
+#: What each metric comes to when the other class is called positive.
+_BECOMES = {"accuracy": "accuracy", "precision": "npv", "recall": "specificity"}
+_WHY = {
+    "accuracy": "A right call is right whichever class you call positive.",
+    "precision": "Precision looks at one column of the matrix, and the swap picks the other column.",
+    "recall": "Recall looks at one row of the matrix, and the swap picks the other row.",
+}
+
+
+def _teach(subject: Subject) -> Content:
+    keys = [*dict.fromkeys([*_BECOMES, *_BECOMES.values()])]
+    value = {key: subject.metric(key, subject.start) for key in keys}
+    answers = []
+    for key, swapped in _BECOMES.items():
+        same = math.isclose(value[key], value[swapped])
+        chance = " Here the two happen to agree." if same and key != swapped else ""
+        answers.append(Answer(METRICS[key].name, _WHY[key] + chance, same))
+    swapping = Question(
+        f"Keep every prediction as it is, but call {subject.negative} the positive class. "
+        "Which metric keeps its value?",
+        answers[::-1],
+        subject.start,
+    )
+    coding = Question(
+        f"With {subject.positive} coded as 0, what does scikit-learn's recall_score return "
+        f"at threshold {subject.label(subject.start)}?",
+        numbers(
+            formats.percent,
+            (value["specificity"], f"It takes 1 as positive, so this is the recall of {subject.negative}."),
+            (value["recall"], "That is the recall you wanted, but scikit-learn takes class 1 as positive."),
+            (value["accuracy"], "That is the accuracy. Recall follows one class: the one coded 1."),
+        ),
+        subject.start,
+    )
+
+    def snippet(threshold: float) -> Snippet:
+        plain, counts = subject.snippet_at(threshold, keys), subject.table.at(threshold)
+        arguments = f"(1 - y, 1 - flagged{subject.weights})"
+        backwards = {
+            f"*metrics.confusion_matrix{arguments}.ravel()": [
+                float(cell) for cell in (counts.tp, counts.fn, counts.fp, counts.tn)
+            ],
+            f"metrics.recall_score{arguments}": subject.metric("specificity", threshold),
+        }
+        return Snippet(plain.setup, {**plain.prints, **backwards})
+
+    instruction = "Swap the positive class. The counts stay put, and their names change."
+    scene = threshold_scene(subject, "positive_class", instruction, keys, snippet=snippet, becomes=_BECOMES)
+    return Content([swapping, coding], [scene])
+
+
+LESSON = Lesson(
+    "positive-class",
+    "Positive class",
+    "Which class is positive?",
+    "Positive does not mean good. It is the class you are looking for, and someone has to choose it.",
+    "Precision and recall describe one class, so they change when you swap it, while accuracy does not. "
+    "Always name the positive class: scikit-learn assumes it is 1, and its breast cancer data codes malignant as 0.",
+    _teach,
+)

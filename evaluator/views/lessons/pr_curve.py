@@ -1,0 +1,105 @@
+"""The PR curve drawn by a sweep, and two models compared by the area under it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.board.format import Frames
+from evaluator.charts import curves
+from evaluator.charts.teaching import filled
+from evaluator.stats.areas import areas
+from evaluator.stats.arrays import Floats
+from evaluator.stats.counts import CountTable
+from evaluator.stats.metrics import METRICS
+from evaluator.views.lessons.lesson import Content, Lesson, threshold_scene
+from evaluator.views.lessons.questions import Answer, Question, numbers
+from evaluator.views.lessons.snippets import Snippet, call
+from evaluator.views.lessons.subjects import Subject, two_models
+
+
+def _area_so_far(table: CountTable, thresholds: Floats) -> Floats:
+    """Each positive that is caught adds a strip, as tall as the precision at its score."""
+    positives = table.positives
+    precision = METRICS["precision"].compute(table.at(positives.scores))
+    strips = replace(positives, weights=precision * (1 if positives.weights is None else positives.weights))
+    return strips.weight_from(np.searchsorted(positives.scores, thresholds)) / positives.total
+
+
+def _rival(subject: Subject) -> tuple[str, CountTable, str]:
+    """The second model, with any code it needs. Failing one, a model that cannot tell cases apart."""
+    (_, first), *others = subject.analysis.dataset.models.items()
+    if others:
+        return others[0][0], CountTable.of(others[0][1]), ""
+    blind = replace(first, score=np.zeros(len(first)))
+    return "One score for all", CountTable.of(blind), "\nrival = np.zeros(len(y))"
+
+
+def _teach(subject: Subject) -> Content:
+    table, panels = subject.table, subject.panels
+    rival_name, rival, rival_code = _rival(subject)
+    ours, theirs = panels.areas.average_precision, areas(rival).average_precision
+    lowest = float(panels.control.values[0])
+    ending = Question(
+        f"{formats.percent(table.prevalence)} of the cases are {subject.positive}. "
+        "When the sweep ends and every case is flagged, at what precision does the curve finish?",
+        numbers(
+            formats.percent,
+            (subject.metric("precision", lowest), "The share of positives: what flagging blindly achieves."),
+            (0, "The positives are among the flags too, so some flags are right."),
+            (1, "That is where recall ends. Every negative is now a false alarm."),
+        ),
+        lowest,
+    )
+    lead = np.sign(round(ours - theirs, 12))
+    told = f"A has {formats.decimal(ours)} and B has {formats.decimal(theirs)}."
+    look = "AP is the shaded area. Finish the sweep, and see which curve stays higher for longer."
+    comparing = Question(
+        "Which model has the higher average precision (AP)?",
+        [
+            Answer(text, told if sign == lead else look, bool(sign == lead))
+            for text, sign in (("Model A", 1), ("Model B", -1), ("They are level", 0))
+        ],
+        lowest,
+    )
+
+    # The models' scores need not share a scale, so the rival keeps pace by recall.
+    recall = METRICS["recall"].compute(panels.counts)
+    pace = np.where(recall > 0, rival.positives.quantiles(recall - 1e-12), np.inf)
+    frames: Frames = {}
+    models = {}
+    for key, name, side, cuts in (
+        ("A", subject.analysis.model, table, panels.control.values),
+        ("B", rival_name, rival, pace),
+    ):
+        counts = side.at(cuts)
+        frames[f"{key}_area"] = formats.each(formats.decimal, _area_so_far(side, cuts))
+        frames[f"{key}_x"] = METRICS["recall"].compute(counts).round(4)
+        frames[f"{key}_y"] = METRICS["precision"].compute(counts).round(4)
+        models[key] = (
+            name,
+            curves.pr_chart([filled(curves.pr_line(curves.curve_counts(side)))], side.prevalence),
+        )
+
+    def snippet(threshold: float) -> Snippet:
+        plain = subject.snippet_at(threshold, ("precision", "recall"))
+        first = call("average_precision", subject.weights)
+        both = {first: ours, first.replace("y, score", "y, rival"): theirs}
+        return Snippet(plain.setup + rival_code, {**plain.prints, **both})
+
+    instruction = "Press play: the threshold falls, and each step adds a point to the curve."
+    empty = curves.pr_chart([], table.prevalence)
+    scene = threshold_scene(subject, "pr_curve", instruction, (), frames, snippet, models=models, empty=empty)
+    return Content([ending, comparing], [replace(scene, start=subject.strict)])
+
+
+LESSON = Lesson(
+    "pr-curve",
+    "PR curve",
+    "The PR curve and AP",
+    "Each threshold gives one precision and one recall. Plot them all, and you have a curve.",
+    "The precision-recall curve shows every threshold at once, and average precision (AP) is the area under it. "
+    "It compares models before a threshold is chosen: 1 is perfect, and chance is the share of positives.",
+    _teach,
+    two_models,
+)

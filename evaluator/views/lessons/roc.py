@@ -1,0 +1,129 @@
+"""The ROC curve drawn by a sweep, and its area as the share of pairs that are ranked correctly."""
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.board.format import Frames
+from evaluator.charts import curves, distribution, outlines, teaching
+from evaluator.stats.areas import areas
+from evaluator.stats.arrays import Floats
+from evaluator.stats.counts import CountTable
+from evaluator.stats.predictions import Predictions
+from evaluator.views.lessons.lesson import Content, Lesson, Scene, knob, round_steps, threshold_scene
+from evaluator.views.lessons.questions import Question, numbers
+from evaluator.views.lessons.snippets import Snippet, call
+from evaluator.views.lessons.subjects import Subject
+
+_MOST_PAIRS = 5000
+_VERDICTS = {1: "✓ ranked correctly", 0.5: "a tie, which counts half", 0: "✗ ranked wrongly"}
+
+
+def _draw_pairs(subject: Subject) -> tuple[list[Floats], str]:
+    """The positives' scores and the negatives', and code that draws the very same."""
+    rows, random = subject.analysis.dataset.predictions, np.random.default_rng(0)
+    drawn, code = [], f"{subject.code}\nrandom = np.random.default_rng(0)"
+    for name, label in (("positive", 1), ("negative", 0)):
+        members = rows.is_positive == label
+        chances = None if rows.weight is None else rows.weight[members] / rows.weight[members].sum()
+        drawn.append(random.choice(rows.score[members], _MOST_PAIRS, p=chances))
+        weighted = "" if rows.weight is None else f", p=weight[y == {label}] / weight[y == {label}].sum()"
+        code += f"\n{name} = random.choice(score[y == {label}], {_MOST_PAIRS}{weighted})"
+    return drawn, code + "\nright = (positive > negative) + (positive == negative) / 2"
+
+
+def _pairs_scene(subject: Subject) -> Scene:
+    panels, auc = subject.panels, subject.panels.areas.roc_auc
+    (positive, negative), code = _draw_pairs(subject)
+    right = (positive > negative) + (positive == negative) / 2
+    share = right.cumsum() / np.arange(1, _MOST_PAIRS + 1)
+    control = knob(
+        "Pairs drawn", [*range(1, 100), *round_steps(100, _MOST_PAIRS, 200)], formats.count, log=True
+    )
+    last = control.values.astype(int) - 1
+    ends = np.column_stack([panels.axis.position(scores[last]) for scores in (positive, negative)]).round(4)
+    frames: Frames = {
+        "positive_at": ends[:, 0],
+        "negative_at": ends[:, 1],
+        "link": [outlines.through(pair, [1.36, 0.36]) for pair in ends],
+        "verdict": [_VERDICTS[result] for result in right[last].tolist()],
+        "right": formats.each(formats.count, right.cumsum()[last]),
+        "share": formats.each(formats.percent, share[last]),
+        "share_at": share[last].round(4),
+        "next": np.append(control.values[1:], 1),
+    }
+    chart = teaching.running_share_chart(control.positions.round(4), share[last].round(4), _MOST_PAIRS, auc)
+    bars = [] if panels.dots else distribution.histograms(subject.table, panels.axis, ("border", "border"))
+    return Scene(
+        "Random pairs",
+        "pairs",
+        "Draw one case of each class. Is the positive further right?",
+        control,
+        1,
+        frames,
+        lambda pairs: Snippet(
+            code,
+            {f"right[:{pairs:.0f}].mean()": share[int(pairs) - 1], call("roc_auc", subject.weights): auc},
+        ),
+        {
+            "panels": panels,
+            "scores": distribution.distribution_chart(bars, panels.axis),
+            "running": chart,
+            "empty": {**chart, "data": chart["data"][1:]},
+        },
+    )
+
+
+def _teach(subject: Subject) -> Content:
+    panels, auc = subject.panels, subject.panels.areas.roc_auc
+    blind = areas(CountTable.of(Predictions(np.array([True, False]), np.zeros(2)))).roc_auc
+    chance = Question(
+        "A model that guesses flags positives and negatives at the same rate. "
+        "What is the area under its curve (AUC)?",
+        numbers(
+            formats.decimal,
+            (blind, f"It follows the dashed diagonal. The model on screen has {formats.decimal(auc)}."),
+            (0, "That takes a model that is always wrong. Look at the dashed line."),
+            (1, "That takes a perfect model, which goes straight up, then across. Look at the dashed line."),
+        ),
+        float(panels.control.values[0]),
+    )
+    ranking = Question(
+        f"Pick one {subject.positive} and one {subject.negative} case at random. "
+        "How often does this model give the first the higher score?",
+        numbers(
+            formats.percent,
+            (auc, "Exactly its AUC, with ties counting half. The more pairs you draw, the closer you get."),
+            (blind, "That is a model that guesses. Draw many pairs, and see where the share settles."),
+            (1, "Only if the two classes never overlap. Draw many pairs, and see where the share settles."),
+        ),
+        _MOST_PAIRS,
+        scene=1,
+    )
+
+    def snippet(threshold: float) -> Snippet:
+        plain = subject.snippet_at(threshold, ("recall",))
+        rate = {f"1 - {call('specificity', subject.weights)}": subject.metric("false_alarm_rate", threshold)}
+        return Snippet(plain.setup, {**plain.prints, **rate, call("roc_auc", subject.weights): auc})
+
+    sweep = threshold_scene(
+        subject,
+        "roc",
+        "Press play: each positive caught steps up, and each false alarm steps right.",
+        ("recall", "false_alarm_rate"),
+        snippet=snippet,
+        name="Sweep",
+        curve=curves.roc_chart([teaching.filled(curves.roc_line(curves.curve_counts(subject.table)))]),
+        empty=curves.roc_chart([]),
+    )
+    return Content([chance, ranking], [sweep, _pairs_scene(subject)])
+
+
+LESSON = Lesson(
+    "roc",
+    "ROC",
+    "ROC and AUC",
+    "The ROC curve plots positives caught against negatives flagged, for every threshold.",
+    "AUC is the area under the ROC curve: 0.5 is chance and 1 is perfect. "
+    "It is also how often a random positive outscores a random negative, so it judges ranking, not any one threshold.",
+    _teach,
+)

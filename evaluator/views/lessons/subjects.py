@@ -1,0 +1,157 @@
+"""The data that a lesson runs on: one of the course's own sets, or a visitor's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+
+from evaluator import formats
+from evaluator.analysis import Analysis
+from evaluator.board.stops import threshold_label
+from evaluator.inputs import demo
+from evaluator.inputs.playground import BellCurves
+from evaluator.stats.counts import CountTable
+from evaluator.stats.metrics import METRICS
+from evaluator.stats.scenario import Scenario
+from evaluator.stats.thresholds import short_threshold
+from evaluator.views.lessons.snippets import Snippet, metric_prints
+from evaluator.views.panels import Panels
+
+#: Where a visitor's snippets look for their data.
+FILE = "lesson.csv"
+_MOST_STOPS = 800
+_DEMO_CODE = """\
+from sklearn import datasets, linear_model, model_selection, pipeline, preprocessing
+
+X, target = datasets.load_breast_cancer(return_X_y=True, as_frame=True)
+malignant = target.to_numpy() == 0
+X_fit, X_test, y_fit, y = model_selection.train_test_split(X, malignant, test_size=0.2, random_state=42)
+model = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression())"""
+_FIT_CODE = """
+columns = {1}
+{0} = model.fit(X_fit[columns], y_fit).predict_proba(X_test[columns])[:, 1]"""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    analysis: Analysis
+    #: Defines `y` and `score`; also `rival` where there is a second model, and `weight` where there are weights.
+    code: str
+
+    @property
+    def table(self) -> CountTable:
+        return self.analysis.table
+
+    @property
+    def positive(self) -> str:
+        return _in_quotes(self.analysis.dataset.positive)
+
+    @property
+    def negative(self) -> str:
+        return _in_quotes(self.analysis.dataset.negative)
+
+    @property
+    def weights(self) -> str:
+        """The argument that scikit-learn needs for the weights, if any."""
+        return "" if self.analysis.dataset.predictions.weight is None else ", sample_weight=weight"
+
+    def catching(self, share: float) -> float:
+        """A short threshold that catches this share of the positives, or just over."""
+        return short_threshold(self.table, float(self.table.positives.quantiles(np.array([share]))[0]))
+
+    @cached_property
+    def start(self) -> float:
+        return self.catching(0.8)
+
+    @cached_property
+    def strict(self) -> float:
+        return self.catching(0.4)
+
+    @cached_property
+    def strictest(self) -> float:
+        """The highest that still catches a positive."""
+        return self.catching(0)
+
+    @cached_property
+    def panels(self) -> Panels:
+        return Panels.of(self.analysis, [self.start, self.strict, self.strictest], most_stops=_MOST_STOPS)
+
+    def label(self, threshold: float) -> str:
+        return threshold_label(threshold, self.table)
+
+    def metric(self, key: str, threshold: float) -> float:
+        return float(METRICS[key].compute(self.table.at(threshold)))
+
+    def code_at(self, threshold: float) -> str:
+        return f"{self.code}\nflagged = score >= {formats.exact(threshold)}"
+
+    def snippet_at(self, threshold: float, keys: Iterable[str]) -> Snippet:
+        return Snippet(self.code_at(threshold), metric_prints(self.table.at(threshold), keys, self.weights))
+
+
+def _in_quotes(name: str) -> str:
+    """So that any label, even 1 or yes, can stand in a sentence."""
+    return f"“{name if len(name) <= 24 else name[:23] + '…'}”"
+
+
+@cache
+def weak_model() -> Subject:
+    """The demo on two features: it makes enough mistakes to learn from."""
+    settings = demo.presets()["Weak model"]
+    code = _DEMO_CODE + _FIT_CODE.format("score", list(settings.features))
+    return Subject(Analysis.of(demo.train(settings).dataset), code)
+
+
+@cache
+def two_models() -> Subject:
+    first, features = weak_model(), ["mean radius"]
+    dataset = first.analysis.dataset
+    models = {
+        "Texture and smoothness": dataset.predictions,
+        "Radius": demo.train(demo.DemoSettings(features=tuple(features))).dataset.predictions,
+    }
+    both = replace(dataset, models=models, source=replace(dataset.source, name="Breast cancer demo"))
+    return Subject(Analysis.of(both), first.code + _FIT_CODE.format("rival", features))
+
+
+@cache
+def bell_curves(size: int, prevalence: float) -> Subject:
+    curves = BellCurves(separation=1.6, prevalence=prevalence, size=size)
+    return Subject(Analysis.of(curves.dataset("An imaginary model")), curves.code())
+
+
+def unsuitable(analysis: Analysis | None) -> str:
+    """Why lessons cannot run on this data; empty if they can."""
+    if analysis is None:
+        return "Lessons need two classes: on Explore, pick one class against the rest."
+    if analysis.dataset.labels_only:
+        return "Your data has predicted labels but no scores, so it has no threshold to move."
+    if not analysis.observed.has_both_classes:
+        return "Your data has cases of one class only, so there is nothing to trade off."
+    low, high = analysis.observed.score_range
+    return "Every case in your data has the same score, so no threshold parts them." if low == high else ""
+
+
+def own(analysis: Analysis) -> Subject:
+    """A visitor's data as it is, with no assumed prevalence, so that scikit-learn gives the same numbers."""
+    names = ", ".join(_columns(analysis))
+    code = f'\n{names} = np.loadtxt("{FILE}", delimiter=",", skiprows=1, unpack=True)'
+    return Subject(analysis.under(Scenario()), code)
+
+
+def as_file(analysis: Analysis) -> str:
+    """What `own` data's snippets read: numbers alone, with 1 for the positive class."""
+    return str(pd.DataFrame(_columns(analysis)).astype({"y": "int8"}).to_csv(index=False))
+
+
+def _columns(analysis: Analysis) -> dict[str, np.ndarray]:
+    first, *others = analysis.dataset.models.values()
+    columns = {
+        "y": first.is_positive,
+        "score": first.score,
+        "rival": others[0].score if others else None,
+        "weight": first.weight,
+    }
+    return {name: values for name, values in columns.items() if values is not None}

@@ -1,0 +1,132 @@
+"""One model in two jobs, whose errors have opposite prices."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.board.format import Frames
+from evaluator.charts import curves
+from evaluator.stats.costs import Costs
+from evaluator.stats.metrics import METRICS
+from evaluator.stats.scenario import Cost, Scenario
+from evaluator.views.lessons.lesson import Content, Lesson, threshold_scene
+from evaluator.views.lessons.questions import Answer, Question, trend
+from evaluator.views.lessons.snippets import Snippet
+from evaluator.views.lessons.subjects import Subject, bell_curves
+
+#: On large data the one cheapest stop is too narrow to hit by hand.
+_NEAR_ENOUGH = 1.01
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    story: str
+    miss: int
+    false_alarm: int
+
+    def costs(self, subject: Subject) -> Costs:
+        return Costs(subject.table, Scenario(fn=Cost(self.miss), fp=Cost(self.false_alarm)))
+
+
+JOBS = {
+    "screening": Job("Cancer screening", "A missed tumour is worse than a needless test.", 5, 1),
+    "spam": Job("Spam filter", "A lost real e-mail is worse than some junk.", 1, 5),
+}
+
+
+def _challenge(key: str, job: Job, subject: Subject) -> Frames:
+    stops = subject.panels.control.values
+    parts = job.costs(subject).by_outcome(stops)
+    total = parts.sum()
+    found = total <= total.min() * _NEAR_ENOUGH
+    hint = np.where(
+        stops > stops[total.argmin()], "← It gets cheaper to the left", "It gets cheaper to the right →"
+    )
+    praise = np.where(total == total.min(), "✓ The cheapest threshold", "✓ Within 1% of the cheapest")
+    # The dearest end would dwarf the differences that matter, so the bar is full well before it.
+    full = np.maximum(total, 3 * total.min() or total.max())
+    return {
+        f"{key}_cost": formats.each(formats.count, total),
+        f"{key}_hint": np.where(found, praise, hint).tolist(),
+        f"{key}_found": found,
+        f"{key}_fn": (parts.fn / full).round(4),
+        f"{key}_fp": (parts.fp / full).round(4),
+    }
+
+
+def _dip_question(subject: Subject) -> Question:
+    stops = subject.panels.control.values
+    precision = METRICS["precision"].compute(subject.panels.counts)
+    # The deepest dip among thresholds that still catch something.
+    drops = np.where(subject.panels.counts.tp[1:] > 0, precision[:-1] - precision[1:], 0)
+    worst = int(drops.argmax())
+    dips = bool(drops[worst] > 1e-12)
+    before, after = (
+        f"{formats.percent(precision[at])} at {subject.label(stops[at])}" for at in (worst, worst + 1)
+    )
+    why = (
+        f"It dips from {before} to {after}: the line passed a positive, and a right flag was lost."
+        if dips
+        else "On this data it never dips while anything is caught, though it can when the line passes a positive."
+    )
+    return Question(
+        "Keep raising it, a step at a time. Does precision ever fall while positives are still being caught?",
+        [Answer("Yes, it can dip", why, dips), Answer("No, never", why, not dips)],
+        float(stops[worst + 1]),
+    )
+
+
+def _teach(subject: Subject) -> Content:
+    start, strict, metrics = subject.start, subject.strict, ("precision", "recall")
+    raising = Question(
+        f"You raise the threshold from {subject.label(start)} to {subject.label(strict)}. What does recall do?",
+        trend(
+            subject.metric("recall", start),
+            subject.metric("recall", strict),
+            formats.percent,
+            "A higher threshold only takes flags away, so it can never catch more.",
+        ),
+        strict,
+    )
+
+    def snippet(threshold: float) -> Snippet:
+        plain = subject.snippet_at(threshold, metrics)
+        cells = f"\ntn, fp, fn, tp = metrics.confusion_matrix(y, flagged{subject.weights}).ravel()"
+        costs = {
+            f"{job.miss} * fn + {job.false_alarm} * fp": job.costs(subject).at(threshold)
+            for job in JOBS.values()
+        }
+        return Snippet(plain.setup + cells, {**plain.prints, **costs})
+
+    frames: Frames = {}
+    for key, job in JOBS.items():
+        frames |= _challenge(key, job, subject)
+    sweep = curves.sweep_chart(subject.table, subject.panels.axis)
+    sweep["data"] = [trace for trace in sweep["data"] if trace["name"] != METRICS["f1"].name]
+    scene = threshold_scene(
+        subject,
+        "trade_off",
+        "Challenge: find the cheapest threshold for each job. Arrow keys make small steps.",
+        metrics,
+        frames,
+        snippet,
+        jobs=JOBS,
+        sweep=sweep,
+        styles=curves.SWEEP_STYLES,
+    )
+    return Content([raising, _dip_question(subject)], [scene])
+
+
+LESSON = Lesson(
+    "trade-off",
+    "Trade-off",
+    "The trade-off",
+    "Picture the same scores in two jobs: flagging tumours, and flagging spam.",
+    "Raising the threshold never raises recall, and precision usually rises but can dip. "
+    "No threshold is best in itself: go low when a miss costs more, and high when a false alarm does.",
+    _teach,
+    partial(bell_curves, 100, 0.4),
+)
