@@ -6,8 +6,8 @@ from evaluator.ui import decide, frame, goal, scenario, state
 
 workspace = state.workspace()
 analysis = frame.two_class_header(workspace, axis_choice=True)
-settings, answer = st.columns([1, 3.6], gap="small")
-with settings, st.container(gap="xsmall", key="decide-settings"):
+settings, answer = decide.columns()
+with settings, st.container(gap="xsmall"):
     if not analysis.dataset.labels_only:
         with st.container(border=True, gap="xsmall"):
             goal.controls(workspace)

@@ -1,5 +1,6 @@
 """What a decision rests on: a goal or a cost against the threshold, and cumulative gain and lift."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,14 +18,13 @@ POSITIONS = np.linspace(0, 1, 1001).round(3)
 BASELINES = {"Flag nobody": (np.inf, "series-3", "dash"), "Flag everybody": (-np.inf, "series-2", "dot")}
 
 
-def goal_chart(traces: Sequence[Trace], axis: ScoreAxis, bound: float | None, as_shares: bool) -> Figure:
-    """Metrics along `POSITIONS`, with the level that one of them is required to keep."""
-    y = theme.share_axis("")
-    if not as_shares:
-        lowest = min(np.fmin.reduce(trace["y"], initial=0) for trace in traces)
-        y |= {"tickformat": ".2f", "range": [float(lowest) - 0.02, 1.02]}
-    guides = [] if bound is None else [theme.guide([0, 1], [bound, bound], "Required")]
-    return theme.figure([*guides, *traces], axis.layout("Threshold"), y)
+def goal_chart(traces: Sequence[Trace], axis: ScoreAxis, lowest_needed: float, as_shares: bool) -> Figure:
+    """Metrics along `POSITIONS`. Where they hug the top, their plunge at either end is left off the chart."""
+    heights = np.array([np.nanquantile(np.append(trace["y"], 1), 0.03) for trace in traces])
+    bottom = min(math.floor(4 * heights.min(initial=lowest_needed)) / 4, 0.75)
+    room = (1 - bottom) * 0.03
+    y = theme.axis("", bottom - room, 1 + room, tickformat=".0%" if as_shares else ".2f")
+    return theme.figure(traces, axis.layout("Threshold"), y)
 
 
 def cost_chart(costs: Costs, axis: ScoreAxis) -> Figure:
@@ -48,7 +48,7 @@ def _cost_range(totals: Floats, baselines: list[float]) -> tuple[float, float]:
     least, most = min(float(totals.min()), *baselines), max(float(totals.max()), *baselines)
     bottom = min(least, 0)
     if useful := min(baselines) - bottom:
-        most = min(most, bottom + 3 * useful)
+        most = min(most, bottom + 2 * useful)
     room = (most - bottom or 1) * 0.05
     return bottom - room, most + room
 
@@ -83,5 +83,5 @@ def lift_chart(gains: Gains) -> Figure:
 def in_sight(values: Floats, figure: Figure) -> Floats:
     """Heights for a mark, undefined (which hides it) where it would leave the figure."""
     low, high = figure["layout"]["yaxis"]["range"]
-    digits = 4 - int(np.floor(np.log10(high - low)))
+    digits = 4 - math.floor(math.log10(high - low))
     return np.where((low <= values) & (values <= high), values.round(digits), np.nan)

@@ -1,8 +1,10 @@
 """Shows the answer to the visitor's goal at once, and what to expect of it when that is worked out."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from evaluator.analysis import Analysis
 from evaluator.notices import InputError
@@ -20,6 +22,12 @@ class _Latest:
     choice: Choice | None = None
     #: Or why there can be none.
     outlook: Outlook | str = _WORKING
+
+
+def columns() -> list[DeltaGenerator]:
+    """For the settings and the answer: side by side where there is room."""
+    st.html(Path(__file__).with_suffix(".css"))
+    return list(st.container(key="decide").columns(2))
 
 
 def show(workspace: Workspace, analysis: Analysis) -> None:

@@ -27,6 +27,11 @@ def typed_number(text: str, example: str, decimal: str | None = None) -> float:
     return float(value)
 
 
+def typed_cases(text: str, example: str) -> float:
+    """Cases do not come in thousandths, so 50,000 and 50.000 are both fifty thousand."""
+    return typed_number(text, example, "comma" if "." in text else "point")
+
+
 def typed_share(text: str) -> float:
     share = typed_number(text, "5% or 0.05", "comma")
     if 1 < share <= 100 and "%" not in text:

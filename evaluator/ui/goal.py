@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from evaluator.stats.goals import Goal, parse_goal
-from evaluator.ui.fields import Fields, as_percentage, typed_number, typed_share
+from evaluator.ui.fields import Fields, as_percentage, typed_cases, typed_number, typed_share
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
 
@@ -22,7 +22,7 @@ class _Kind:
 
 
 _KINDS = {
-    "f1": _Kind("Best balance (F1)", "f1", "Weighs catching positives and being right about them alike."),
+    "f1": _Kind("Best balance (F1)", "f1", "Gives precision and recall the same weight."),
     "cost": _Kind("Lowest cost", "cost", "Adds up what each outcome costs, as set below."),
     "recall": _Kind(
         "Catch enough (recall)",
@@ -116,7 +116,7 @@ def _retarget(workspace: Workspace, name: str, text: str) -> None:
     if name == "f_beta":
         wanted = f"f{typed_number(text, '2 or 0.5'):.12g}"
     elif name == "flagged" and "%" not in text:
-        wanted = f"flagged<={typed_number(text, '100 or 5%', 'point'):.12g}"
+        wanted = f"flagged<={typed_cases(text, '100 or 5%'):.12g}"
     else:
         wanted = f"{name}{'<=' if name == 'flagged' else '>='}{as_percentage(typed_share(text))}"
     workspace.goal = str(parse_goal(wanted))

@@ -10,9 +10,10 @@ from evaluator import formats
 from evaluator.analysis import Analysis
 from evaluator.notices import InputError
 from evaluator.stats.scenario import Scenario
-from evaluator.ui.fields import Fields, as_percentage, typed_number, typed_share
+from evaluator.ui.fields import Fields, as_percentage, typed_cases, typed_number, typed_share
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
+from evaluator.views.groups import group_columns
 from evaluator.views.scenario import ONE_CASE
 
 
@@ -83,11 +84,8 @@ def _real_use(workspace: Workspace, analysis: Analysis, fields: Fields) -> None:
 
 
 def _cost_columns(analysis: Analysis) -> list[str]:
-    source = analysis.dataset.source
-    if source.rows is None:
-        return []
-    numeric = [str(name) for name, kind in source.rows.dtypes.items() if kind.kind in "iuf"]
-    offered = [name for name in numeric if name != source.id_column and name not in analysis.dataset.models]
+    described = group_columns(analysis.dataset.source)
+    offered = [name for name in described if analysis.column(name).dtype.kind in "iuf"]
     return list(dict.fromkeys([*offered, *analysis.scenario.columns]))
 
 
@@ -121,7 +119,7 @@ def _set_times(workspace: Workspace, cell: str, text: str) -> None:
 
 
 def _set_volume(workspace: Workspace, text: str) -> None:
-    _assume(workspace, volume=typed_number(text, "50,000", "point") if text else None)
+    _assume(workspace, volume=typed_cases(text, "50,000") if text else None)
 
 
 def _set_prevalence(workspace: Workspace, text: str) -> None:

@@ -21,7 +21,9 @@ from evaluator.views.scenario import money
 def advice(choice: Choice, outlook: Outlook | None = None) -> list[str]:
     """The recommendation, its reasons and, given an outlook, what new data will bring. Plain text."""
     sentences = [recommendation(choice), *reasons(choice)]
-    return [*sentences, expectation(choice, outlook), about_as_good(outlook)] if outlook else sentences
+    return (
+        [*sentences, expectation(choice, outlook), about_as_good(choice, outlook)] if outlook else sentences
+    )
 
 
 def recommendation(choice: Choice) -> str:
@@ -35,21 +37,22 @@ def recommendation(choice: Choice) -> str:
 
 def reasons(choice: Choice) -> list[str]:
     """What the threshold does on this data, and how surely it meets its requirement."""
-    counts, costs = choice.counts, choice.costs
-    sentences = [
-        f"On this data it catches {formats.count(float(counts.tp))} of "
-        f"{formats.plural(choice.table.positives.total, 'positive')}, with "
-        f"{formats.plural(float(counts.fp), 'false alarm')}."
-    ]
-    if costs.scenario.has_costs:
+    costs, scenario = choice.costs, choice.costs.scenario
+    sentences = [_on_this_data(choice)]
+    if scenario.has_costs:
         totals = costs.at([choice.threshold, np.inf, -np.inf]).tolist()
-        chosen, nobody, everybody = (money(total, costs.scenario.currency) for total in totals)
+        chosen, nobody, everybody = (money(total, scenario.currency) for total in totals)
+        subject = "It" if scenario.volume is None else f"For {formats.plural(scenario.volume, 'case')} it"
         sentences.append(
-            f"It costs {chosen}, against {nobody} for flagging nobody and {everybody} for everybody."
+            f"{subject} costs {chosen}, against {nobody} for flagging nobody and {everybody} for everybody."
         )
     if wanted := choice.requirement:
-        name = METRICS[wanted.key].name.lower()
-        promise = f"{name} is {'at least' if wanted.at_least else 'at most'} {wanted.bound * 100:.6g}%"
+        bound = f"{wanted.bound * 100:.6g}%"
+        promise = (
+            f"{wanted.key} is at least {bound}"
+            if wanted.at_least
+            else f"at most {bound} of cases are flagged"
+        )
         sentences.append(
             f"With {choice.confidence * 100:.6g}% confidence, {promise} in the population that this data is "
             "a random sample of."
@@ -57,6 +60,23 @@ def reasons(choice: Choice) -> list[str]:
             else f"Here {promise}, but on new data that is not guaranteed."
         )
     return sentences
+
+
+def _on_this_data(choice: Choice) -> str:
+    counts, prevalence = choice.counts, choice.costs.scenario.prevalence
+    if prevalence is None:
+        return (
+            f"On this data it catches {formats.count(float(counts.tp))} of "
+            f"{formats.plural(choice.table.positives.total, 'positive')}, with "
+            f"{formats.plural(float(counts.fp), 'false alarm')}."
+        )
+    # Reweighted counts are fractions of cases, which read better as shares.
+    recall, precision = (float(METRICS[key].compute(counts)) for key in ("recall", "precision"))
+    right = "" if math.isnan(precision) else f", and {formats.percent(precision)} of its flags are right"
+    return (
+        f"On this data, reweighted to {formats.percent(prevalence)} positives, it catches "
+        f"{formats.percent(recall)} of them{right}."
+    )
 
 
 def objective_name(goal: Goal) -> str:
@@ -92,6 +112,7 @@ def _forecast(key: str, choice: Choice, outlook: Outlook | None) -> Forecast:
         seen, write = float(choice.costs.at(choice.threshold)), partial(money, currency=scenario.currency)
     elif metric := METRICS.get(key):
         name, meaning, seen = metric.name, metric.meaning, float(metric.compute(choice.counts))
+        meaning = "The workload" if key == "flagged" else meaning
         write = formats.percent if metric.is_share else write
     else:
         name, seen = objective_name(choice.goal), choice.value
@@ -99,7 +120,7 @@ def _forecast(key: str, choice: Choice, outlook: Outlook | None) -> Forecast:
     if outlook is None:
         return Forecast(name, meaning, write(seen))
     expected = outlook.metrics.get(key, outlook.objective)
-    span = formats.span(write(expected.low), write(expected.high))
+    span = formats.span(write(expected.low).removesuffix(f" {scenario.currency}"), write(expected.high))
     return Forecast(name, meaning, write(seen), write(expected.value), span)
 
 
@@ -117,10 +138,13 @@ def _within_sentence(name: str) -> str:
     return name.lower() if name[1:].islower() else name
 
 
-def about_as_good(outlook: Outlook) -> str:
+def about_as_good(choice: Choice, outlook: Outlook) -> str:
     low, high = map(formats.exact, outlook.thresholds)
     if low == high:
         return "Resampling this data hardly moves the choice."
+    if choice.requirement:
+        kept = "carry the guarantee" if choice.confidence else "meet the requirement here"
+        return f"Another sample could have picked anything from {low} to {high}. Some of it may not {kept}."
     return f"Thresholds from {low} to {high} are about as good: another sample could have picked any of them."
 
 

@@ -49,6 +49,10 @@ def calibration_board(
         "trade": formats.each(_trade, control.values),
     }
     binnings = {"size": reliability(table), "width": reliability(table, equal_width=True)}
+    groupings = [("size", "Equal sizes"), ("width", "Equal widths")]
+    # Under a rare event, groups of equal size pile up in a corner, so the others come first.
+    if (panels.axis.position(binnings["size"].mean_score) < 0.1).mean() > 0.75:
+        groupings.reverse()
     return board(
         "calibration.html",
         control,
@@ -59,6 +63,7 @@ def calibration_board(
             name: (bins, verdict(bins), reliability_chart(bins, steps, panels.axis))
             for name, bins in binnings.items()
         },
+        groupings=dict(groupings),
         curve=curve,
         baselines=BASELINES,
     )
@@ -78,7 +83,8 @@ def verdict(bins: Reliability) -> str:
     }
     groups = formats.plural(len(bins.weight), "group")
     if found_off := [f"too {way} in {number}" for way, number in strays.items() if number]:
-        return f"{opening} They look {' and '.join(found_off)} of {groups}."
+        excuse = ", as can happen by chance" if sum(strays.values()) == 1 < len(bins.weight) else ""
+        return f"{opening} They look {' and '.join(found_off)} of {groups}{excuse}."
     return f"{opening} In no group do they stray further than chance allows."
 
 
@@ -93,13 +99,13 @@ def summaries(analysis: Analysis) -> list[Summary]:
             "calibration_intercept",
             "Intercept",
             "Right on average?",
-            "0 is ideal. Above it, scores are too low; below, too high.",
+            "Above 0, scores are too low; below, too high.",
         ),
         (
             "calibration_slope",
             "Slope",
             "Rightly confident?",
-            "1 is ideal. Below it, scores are too extreme; above, too timid.",
+            "Below 1, scores are too extreme; above, too timid.",
         ),
     )
     return [
@@ -107,7 +113,7 @@ def summaries(analysis: Analysis) -> list[Summary]:
             key,
             name,
             meaning,
-            _small(getattr(result, key)),
+            (formats.decimal if key.startswith("calibration") else _small)(getattr(result, key)),
             f"Because {result.undefined[key]}." if key in result.undefined else note,
         )
         for key, name, meaning, note in rows
@@ -116,7 +122,7 @@ def summaries(analysis: Analysis) -> list[Summary]:
 
 def _small(value: float) -> str:
     """Rare events give small figures, which need more than three decimals to be told apart."""
-    return f"{value:.5f}" if 0.0001 <= abs(value) < 0.02 else formats.decimal(value)
+    return f"{value:#.3g}" if 0.0001 <= abs(value) < 0.02 else formats.decimal(value)
 
 
 def _trade(threshold: float) -> str:

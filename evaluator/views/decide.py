@@ -13,7 +13,6 @@ from evaluator.analysis import Analysis
 from evaluator.board.format import Board, Frames
 from evaluator.board.stops import threshold_label
 from evaluator.charts import decision, theme
-from evaluator.charts.theme import Figure
 from evaluator.stats.arrays import Floats
 from evaluator.stats.benefit import gains
 from evaluator.stats.choice import Choice
@@ -28,7 +27,9 @@ from evaluator.views.panels import Panels, count_frames, metric_frames
 from evaluator.views.render import board
 from evaluator.views.scenario import assumptions, money, priced
 
-_STYLES = (("accent", "solid"), ("series-2", "dash"), ("series-3", "dot"))
+#: What one piece of the template needs, with its columns under "frames".
+_Part = dict[str, Any]
+_STYLES = (("accent", "solid", 2.75), ("series-2", "dash", 1.5), ("series-3", "dot", 1.5))
 #: The cost ratios that the scale under the answer spans, as powers of ten each side of 1.
 _DECADES = 3
 
@@ -43,7 +44,7 @@ class Unmet:
 
 @dataclass(frozen=True)
 class _Curve:
-    #: The column of its text; `KEY_at` holds its height.
+    #: The column of its text; `KEY_height` places its mark.
     key: str
     name: str
     compute: Callable[[Counts], Floats]
@@ -66,17 +67,13 @@ def decide_board(
     costs, has_scores = analysis.costs, not analysis.dataset.labels_only
     goal = choice.goal if choice else Goal("cost" if costs.scenario.has_costs else "f_beta")
     by_cost = goal.objective == "cost" and costs.scenario.has_costs
-    curves = [] if by_cost or not has_scores else _curves(goal)
-    frames = count_frames(panels.counts)
-    for curve in curves:
-        values = curve.compute(panels.counts)
-        frames |= {curve.key: formats.each(curve.write, values), f"{curve.key}_at": values.round(4)}
-    bound = _bound(chosen, goal)
     parts = {
         "answer": _answer(chosen, outlook, panels) if chosen else None,
+        "goal": _goal(goal, chosen, panels) if has_scores and not by_cost else None,
         "cost": _cost(costs, panels) if costs.scenario.has_costs else None,
         "gain": _gain(panels) if has_scores and panels.table.has_both_classes else None,
     }
+    frames = count_frames(panels.counts)
     for part in filter(None, parts.values()):
         frames |= part.pop("frames")
     return board(
@@ -86,9 +83,6 @@ def decide_board(
         panels=panels,
         has_scores=has_scores,
         unmet=choice.reason if isinstance(choice, Unmet) else "",
-        curves=list(zip(curves, _STYLES, strict=False)),
-        goal_chart=_goal_chart(curves, panels, bound) if curves else None,
-        bound=None if bound is None else f"{bound * 100:.6g}%",
         **parts,
     )
 
@@ -107,24 +101,30 @@ def _curves(goal: Goal) -> list[_Curve]:
     return [objective, share("recall"), share("specificity" if goal.objective == "youden" else "precision")]
 
 
-def _bound(choice: Choice | None, goal: Goal) -> float | None:
-    """The required share. A number of cases becomes one only through a choice."""
-    wanted = choice.requirement if choice else goal.requirement if goal.capacity is None else None
-    return wanted.bound if wanted else None
-
-
-def _goal_chart(curves: list[_Curve], panels: Panels, bound: float | None) -> Figure:
-    counts = panels.table.at(panels.axis.score_at(decision.POSITIONS))
+def _goal(goal: Goal, choice: Choice | None, panels: Panels) -> _Part:
+    curves, along = _curves(goal), panels.table.at(panels.axis.score_at(decision.POSITIONS))
+    styled = list(zip(curves, _STYLES, strict=False))
     traces = [
         theme.line(
-            decision.POSITIONS, curve.compute(counts).round(4), curve.name, shade, dash=dash, width=width
+            decision.POSITIONS, curve.compute(along).round(4), curve.name, shade, dash=dash, width=width
         )
-        for curve, (shade, dash), width in zip(curves, _STYLES, (2.75, 1.5, 1.5), strict=False)
+        for curve, (shade, dash, width) in reversed(styled)
     ]
-    return decision.goal_chart(traces[::-1], panels.axis, bound, curves[0].write is formats.percent)
+    # A capacity in cases becomes a share only through a choice.
+    wanted = choice.requirement if choice else goal.requirement if goal.capacity is None else None
+    if wanted:
+        traces.insert(0, theme.guide([0, 1], [wanted.bound] * 2, "Required"))
+    needed = np.nanmin([1, *(curve.compute(choice.counts) for curve in curves)]) if choice else 1
+    figure = decision.goal_chart(traces, panels.axis, float(needed), as_shares=bool(goal.requirement))
+    frames: Frames = {}
+    for curve in curves:
+        values = curve.compute(panels.counts)
+        frames[curve.key] = formats.each(curve.write, values)
+        frames[f"{curve.key}_height"] = decision.in_sight(values, figure)
+    return {"frames": frames, "figure": figure, "curves": styled, "wanted": wanted}
 
 
-def _answer(choice: Choice, outlook: Outlook | str | None, panels: Panels) -> dict[str, Any]:
+def _answer(choice: Choice, outlook: Outlook | str | None, panels: Panels) -> _Part:
     known = outlook if isinstance(outlook, Outlook) else None
     forecasts = advice.forecasts(choice, known)
     ends = panels.axis.position(known.thresholds).round(5).tolist() if known else [None, None]
@@ -132,7 +132,7 @@ def _answer(choice: Choice, outlook: Outlook | str | None, panels: Panels) -> di
         "good_from": ends[0],
         "good_to": ends[1],
         "no_outlook": not known,
-        "outlook_note": advice.about_as_good(known) if known else outlook or "",
+        "outlook_note": advice.about_as_good(choice, known) if known else outlook or "",
     }
     for number, forecast in enumerate(forecasts):
         steady |= {f"expected_{number}": forecast.expected or "–", f"range_{number}": forecast.range}
@@ -171,7 +171,7 @@ def _ratio_scale(ratios: advice.CostRatios) -> dict[str, Any]:
     return {"low": low, "high": high, "assumed": None if math.isnan(assumed) else assumed, "ticks": ticks}
 
 
-def _cost(costs: Costs, panels: Panels) -> dict[str, Any]:
+def _cost(costs: Costs, panels: Panels) -> _Part:
     write = partial(money, currency=costs.scenario.currency)
     figure, parts = decision.cost_chart(costs, panels.axis), costs.by_outcome(panels.control.values)
     frames: Frames = {f"{cell}_cost": formats.each(write, getattr(parts, cell)) for cell in CELLS}
@@ -190,7 +190,7 @@ def _cost(costs: Costs, panels: Panels) -> dict[str, Any]:
     }
 
 
-def _gain(panels: Panels) -> dict[str, Any]:
+def _gain(panels: Panels) -> _Part:
     curve = gains(panels.table, curve_thresholds(panels.table))
     lift, lift_chart = gains(panels.table, panels.control.values).lift, decision.lift_chart(curve)
     frames = metric_frames(panels.counts, ("flagged", "recall"))

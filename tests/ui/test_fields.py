@@ -1,7 +1,7 @@
 import pytest
 
 from evaluator.notices import InputError
-from evaluator.ui.fields import typed_number, typed_share
+from evaluator.ui.fields import typed_cases, typed_number, typed_share
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,12 @@ def test_what_is_no_number_is_refused(text):
 def test_a_comma_before_three_digits_needs_settling():
     with pytest.raises(InputError, match=r"could be 1500 or 1\.500"):
         typed_number("1,500", "25")
-    assert typed_number("1,500", "25", "point") == 1500
+    assert [typed_cases(text, "25") for text in ("1,500", "1.500", "0.125", "2.5")] == [
+        1500,
+        1500,
+        0.125,
+        2.5,
+    ]
 
 
 @pytest.mark.parametrize(("text", "share"), [("29%", 0.29), ("0,125", 0.125), ("0.125", 0.125), (".9", 0.9)])

@@ -72,7 +72,7 @@ def test_the_answer_is_a_stop_and_the_top_of_its_curve(goal, oracle):
     [stop] = np.flatnonzero(board.frames["there"])
     assert board.control.values[stop] == choice.threshold
     assert board.frames["objective"][stop] == f"{oracle(choice.threshold <= SCORE):.3f}"
-    assert board.frames["objective_at"][stop] == np.nanmax(board.frames["objective_at"])
+    assert board.frames["objective_height"][stop] == np.nanmax(board.frames["objective_height"])
 
 
 def test_the_outlook_arrives_without_changing_the_markup():
@@ -103,7 +103,9 @@ def test_advice_gives_the_reason_the_cost_and_the_forecast():
 
 def test_advice_promises_only_with_a_confidence():
     assert "not guaranteed" in advice(analysed().choose("recall>=0.8"))[-1]
-    assert "With 95% confidence, recall is at least 80%" in advice(analysed().choose("recall>=0.8", 0.95))[-1]
+    sure = analysed().choose("recall>=0.8", 0.95)
+    assert "With 95% confidence, recall is at least 80%" in advice(sure)[-1]
+    assert advice(sure, outlook(sure))[-1].endswith("may not carry the guarantee.")
 
 
 @pytest.mark.parametrize(("costs", "opening"), [({"fp": 1}, "Flag nobody"), ({"fn": 1}, "Flag everybody")])
