@@ -17,7 +17,7 @@ def count(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return UNDEFINED if math.isnan(share) else f"{100 * share:,.{_decimals(share) - 2}f}%"
+    return UNDEFINED if math.isnan(share) else f"{100 * share:z,.{_decimals(share) - 2}f}%"
 
 
 def decimal(value: float) -> str:

@@ -15,7 +15,7 @@ from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError, Notice
 from evaluator.ui import links, state
 from evaluator.ui.state import Workspace
-from evaluator.ui.text import say
+from evaluator.ui.text import explain
 from evaluator.views.context import describe
 
 _HERE = Path(__file__).parent
@@ -33,7 +33,7 @@ def around_page() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        say(str(error), "error")
+        explain(str(error), "error")
     links.publish()
 
 
@@ -44,9 +44,7 @@ def header(workspace: Workspace, axis_choice: bool = False, notices: tuple[Notic
         analysis.notices(workspace.threshold, workspace.tuned_by()) if analysis else dataset.source.notices
     )
     found = [*found, *notices]
-    subject = analysis or dataset
-    assert not isinstance(subject, Dataset)
-    name, *facts = map(escape, describe(subject))
+    name, *facts = map(escape, describe(workspace.subject))
     if workspace.tuned_by():
         facts.append("threshold tuned on this data")
     with st.container(horizontal=True, vertical_alignment="center", key="context"):
@@ -57,7 +55,7 @@ def header(workspace: Workspace, axis_choice: bool = False, notices: tuple[Notic
         if found:
             with st.popover(formats.plural(len(found), "notice"), type="tertiary"):
                 for notice in found:
-                    say(notice.message)
+                    explain(notice.message)
         st.page_link("pages/data.py", label="Use your own data" if workspace.link else "Change data")
     with st.container(gap="xsmall", key="in-sight"):  # always there, so that the board below keeps its place
         for notice in found:
@@ -107,7 +105,7 @@ def _axis_choice(workspace: Workspace, analysis: Analysis) -> None:
 
 def _show(notice: Notice, workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(notice.message, "warning")
+        explain(notice.message, "warning")
         if notice.code == "looks_inverted" and workspace.analysis:
             st.button("Reverse the scores", on_click=_reverse, args=(workspace.analysis.dataset,))
 

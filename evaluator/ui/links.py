@@ -11,7 +11,7 @@ from evaluator.inputs import demo
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.inputs.samples import SAMPLES, load_sample
 from evaluator.notices import InputError
-from evaluator.ui import state
+from evaluator.ui import settings, state
 
 #: What `threshold-lab serve FILE` read: every visitor starts from it, at this threshold if one was given.
 opening: tuple[Dataset | MulticlassDataset, float | None] | None = None
@@ -19,13 +19,13 @@ opening: tuple[Dataset | MulticlassDataset, float | None] | None = None
 _OWN_FILE = "file"
 
 
-def load_demo(settings: demo.DemoSettings) -> state.Workspace:
+def load_demo(recipe: demo.DemoSettings) -> state.Workspace:
     usual = asdict(demo.DemoSettings())
-    changed = {name: value for name, value in asdict(settings).items() if value != usual[name]}
+    changed = {name: value for name, value in asdict(recipe).items() if value != usual[name]}
     link = {
         name: ",".join(value) if isinstance(value, tuple) else str(value) for name, value in changed.items()
     }
-    return state.load(demo.train(settings).dataset, {"data": "demo", **link})
+    return state.load(demo.train(recipe).dataset, {"data": "demo", **link})
 
 
 def demo_settings(link: Mapping[str, str]) -> demo.DemoSettings:
@@ -75,6 +75,8 @@ def _load(link: Mapping[str, str]) -> state.Workspace | None:
 def _restore_view(workspace: state.Workspace, link: Mapping[str, str]) -> None:
     if "focus" in link:
         workspace.focus(link["focus"])
+    if "settings" in link:
+        settings.from_link(workspace, link["settings"])
     if "axis" in link:
         workspace.stretched = link["axis"] == "stretched"
     if "threshold" in link:
@@ -93,9 +95,11 @@ def publish() -> None:
         link["focus"] = workspace.focused
     if workspace.stretched is not None:
         link["axis"] = "stretched" if workspace.stretched else "plain"
+    if saved := settings.as_link(workspace):
+        link["settings"] = saved
     link["threshold"] = formats.exact(workspace.threshold)
     shown = st.query_params.to_dict()
-    ours = {"focus", "axis", *asdict(demo.DemoSettings())}
+    ours = {"focus", "axis", "settings", *asdict(demo.DemoSettings())}
     wanted = {name: value for name, value in shown.items() if name not in ours} | link
     if wanted != shown:
         st.query_params.from_dict(wanted)

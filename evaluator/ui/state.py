@@ -51,6 +51,10 @@ class Workspace:
         self.threshold = self.default_threshold
 
     @property
+    def subject(self) -> Analysis | MulticlassDataset:
+        return self.analysis or cast(MulticlassDataset, self.dataset)
+
+    @property
     def default_threshold(self) -> float:
         return self.analysis.default_threshold if self.analysis else 0.0
 
@@ -115,5 +119,9 @@ def workspace() -> Workspace:
 
 def load(dataset: Dataset | MulticlassDataset, link: Mapping[str, str] | None = None) -> Workspace:
     """Replace the visitor's data, and start its settings afresh."""
-    st.session_state["workspace"] = current = Workspace(dataset, link)
-    return current
+    return adopt(Workspace(dataset, link))
+
+
+def adopt(new: Workspace) -> Workspace:
+    st.session_state["workspace"] = new
+    return new

@@ -1,11 +1,41 @@
 """Shows text that may hold a user's words. Streamlit's own elements would read them as Markdown."""
 
+import re
 from html import escape
 from typing import Literal
 
 import streamlit as st
 
+from evaluator.inputs.options import flag
 
-def say(message: str, kind: Literal["plain", "quiet", "info", "warning", "error"] = "plain") -> None:
+Kind = Literal["plain", "title", "quiet", "info", "warning", "error"]
+
+#: What the Data page calls each way of reading a file.
+OPTION_LABELS = {
+    "truth": "True labels",
+    "scores": "Scores",
+    "positive": "Positive class",
+    "predicted": "Predicted labels",
+    "weight": "Sampling weights",
+    "count": "Cases in a row",
+    "group": "Groups",
+    "id": "Case id",
+    "score_means": "A high score speaks for",
+    "stray_labels": "Stray labels",
+    "decimal": "Decimal mark",
+    "header": "The first row is",
+    "encoding": "Text encoding",
+    "sheet": "Sheet",
+    "more_scores": "More score columns",
+}
+_CONTROLS = {flag(option): f"“{label}”" for option, label in OPTION_LABELS.items()}
+
+
+def say(message: str, kind: Kind = "plain") -> None:
     role = {"error": ' role="alert"', "warning": ' role="status"'}.get(kind, "")
     st.html(f'<p class="tl-say tl-say-{kind}"{role}>{escape(message)}</p>')
+
+
+def explain(message: str, kind: Kind = "plain") -> None:
+    """A notice or an error, naming the page's controls where it names the command line's options."""
+    say(re.sub(r"(?<=[ (])--[a-z-]+", lambda option: _CONTROLS.get(option[0], option[0]), message), kind)

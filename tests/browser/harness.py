@@ -106,3 +106,25 @@ def go_to(page, title):
     page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
     page.wait_for_url(lambda url: url.split("?")[0].endswith("/" + title.lower().replace("explore", "")))
     settle(page)
+
+
+def choose(page, label, option):
+    """Pick from a Streamlit select box."""
+    settle(page)
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def upload(page, name, data):
+    """On the Data page."""
+    settle(page)
+    page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "", "buffer": data})
+    expect(page.locator(".st-key-card-draft")).to_contain_text(name)
+    settle(page)
+
+
+def use_upload(page):
+    page.get_by_role("button", name="Use this data").click()
+    page.locator(".tl").first.wait_for()
+    settle(page)

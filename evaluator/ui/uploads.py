@@ -1,0 +1,65 @@
+"""Takes a visitor's files out of Streamlit's hands, and parses them without crowding other visitors out."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.reading import read_table
+from evaluator.inputs.table import Table
+from evaluator.notices import InputError
+
+#: Parsing takes several times a file's size in memory. Two at once let small files pass a huge one.
+_PARSERS = threading.BoundedSemaphore(2)
+
+
+@dataclass(eq=False)
+class Upload:
+    name: str
+    data: bytes
+    _read: dict[ReadOptions, Table | InputError] = field(default_factory=dict)
+
+    def table(self, options: ReadOptions) -> Table:
+        """Parsed once, and again only for another encoding, sheet or header."""
+        wanted = ReadOptions(encoding=options.encoding, sheet=options.sheet, header=options.header)
+        if wanted not in self._read:
+            bar = st.progress(0.0, "Reading the file")
+            try:
+                with _PARSERS:
+                    self._read = {
+                        wanted: read_table(self.data, self.name, wanted, lambda share: _move(bar, share))
+                    }
+            except InputError as error:
+                self._read = {wanted: error}
+            bar.empty()
+        if isinstance(found := self._read[wanted], InputError):
+            raise found
+        return found
+
+
+def _move(bar: st.delta_generator.DeltaGenerator, share: float) -> None:
+    bar.progress(min(share, 1.0), "Reading the file")
+
+
+def uploader(label: str, key: str, on_upload: Callable[[Upload], None], help: str | None = None) -> None:
+    """A file picker that hands each file over and then empties itself.
+
+    Streamlit's own forgets its file on a page switch, yet keeps the bytes until the visitor leaves.
+    """
+    taken = st.session_state.setdefault(f"{key}-taken", 0)
+    widget = f"{key}-{taken}"
+
+    def take() -> None:
+        if (file := st.session_state[widget]) is None:
+            return
+        st.session_state[f"{key}-taken"] += 1
+        context = get_script_run_ctx()
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        on_upload(Upload(file.name, file.getvalue()))
+
+    st.file_uploader(label, key=widget, on_change=take, help=help)
