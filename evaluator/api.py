@@ -17,20 +17,22 @@ from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import from_frame, read_file
 from evaluator.notices import InputError, Notice
 from evaluator.point import Point
+from evaluator.report.result import Result
+from evaluator.report.settings import Settings, amended
+from evaluator.report.shareable import Shareable
 from evaluator.report.summary import Summary, compared, grouped, summarise, summarise_classes
 from evaluator.report.tables import threshold_table
 from evaluator.stats.benefit import gains
 from evaluator.stats.curves import curve_thresholds
 from evaluator.stats.errors import cell_rows, mistaken_rows
 from evaluator.stats.reliability import reliability
-from evaluator.stats.scenario import Cost
 
 
-class Evaluation:
+class Evaluation(Shareable):
     """A two-class model. Whatever depends on a threshold is on the `Point` that `at` and `choose` return."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    def __init__(self, analysis: Analysis, files: Sequence[Path] = ()) -> None:
+        self.analysis, self._files = analysis, files
 
     def __repr__(self) -> str:
         return f"Evaluation(rows={self.rows}, positive={self.positive!r}, roc_auc={self.roc_auc:.4g})"
@@ -87,15 +89,9 @@ class Evaluation:
         currency: str | None = None,
     ) -> "Evaluation":
         """The same data under a scenario. A cost is a number (negative for a gain) or a column's name."""
-        costs = {"tp": cost_tp, "fp": cost_fp, "fn": cost_fn, "tn": cost_tn}
-        changes: dict[str, Any] = {"prevalence": prevalence, "volume": volume, "currency": currency}
-        changes |= {
-            cell: Cost(column=cost) if isinstance(cost, str) else Cost(cost)
-            for cell, cost in costs.items()
-            if cost is not None
-        }
-        given = {name: value for name, value in changes.items() if value is not None}
-        return Evaluation(self.analysis.under(replace(self.analysis.scenario, **given)))
+        costs = {"cost_tp": cost_tp, "cost_fp": cost_fp, "cost_fn": cost_fn, "cost_tn": cost_tn}
+        changes = {**costs, "prevalence": prevalence, "volume": volume, "currency": currency}
+        return Evaluation(self.analysis.under(amended(self.analysis.scenario, changes)), self._files)
 
     def roc_curve(self, full: bool = False) -> pd.DataFrame:
         """From flagging nobody to flagging everybody. Thinned for drawing unless `full`."""
@@ -132,7 +128,13 @@ class Evaluation:
 
     def summary(self, threshold: float | Point | None = None) -> Summary:
         """What `threshold-lab evaluate --json` prints, with NaN for null."""
-        return summarise(threshold if isinstance(threshold, Point) else self.at(threshold))
+        return summarise(self._point(threshold))
+
+    def _point(self, threshold: float | Point | None) -> Point:
+        return threshold if isinstance(threshold, Point) else self.at(threshold)
+
+    def _result(self, threshold: float | Point | None, settings: Settings) -> Result:
+        return Result.at(self._point(threshold), settings)
 
     def _curve(self, keys: Sequence[str], full: bool) -> pd.DataFrame:
         return threshold_table(self.analysis.table, self._thresholds(full), keys)
@@ -146,11 +148,11 @@ class Evaluation:
             raise InputError("Curves need scores, and this data has only predicted labels.")
 
 
-class MulticlassEvaluation:
+class MulticlassEvaluation(Shareable):
     """A model with more than two classes, with every row answered."""
 
-    def __init__(self, dataset: MulticlassDataset) -> None:
-        self.dataset = dataset
+    def __init__(self, dataset: MulticlassDataset, files: Sequence[Path] = ()) -> None:
+        self.dataset, self._files = dataset, files
         self.classes = dataset.predictions.classes
 
     def __repr__(self) -> str:
@@ -174,11 +176,14 @@ class MulticlassEvaluation:
         return pd.DataFrame.from_dict(self._summary["per_class"], orient="index")
 
     def one_vs_rest(self, positive: object) -> Evaluation:
-        return Evaluation(Analysis.of(one_vs_rest(self.dataset, spelling(positive))))
+        return Evaluation(Analysis.of(one_vs_rest(self.dataset, spelling(positive))), self._files)
 
     def summary(self, threshold: float | None = None) -> Summary:
         """Calls with a confidence below `threshold` are left unanswered."""
         return summarise_classes(self.dataset, threshold or 0)
+
+    def _result(self, threshold: float | None, settings: Settings) -> Result:
+        return Result.of(self.dataset, replace(settings, threshold=threshold))
 
     @cached_property
     def _summary(self) -> Summary:
@@ -207,11 +212,17 @@ def evaluate_file(
     **options: Any,
 ) -> Evaluation | MulticlassEvaluation:
     """Several paths are several models. They, and a `truth_file`, are joined on an id."""
-    return evaluation_of(read_file(path, _read_options(truth, score, options), truth_file))
+    dataset = read_file(path, _read_options(truth, score, options), truth_file)
+    paths = [*([path] if isinstance(path, str | Path) else path), truth_file]
+    return evaluation_of(dataset, [Path(each).absolute() for each in paths if each])
 
 
-def evaluation_of(dataset: Dataset | MulticlassDataset) -> Evaluation | MulticlassEvaluation:
-    return Evaluation(Analysis.of(dataset)) if isinstance(dataset, Dataset) else MulticlassEvaluation(dataset)
+def evaluation_of(
+    dataset: Dataset | MulticlassDataset, files: Sequence[Path] = ()
+) -> Evaluation | MulticlassEvaluation:
+    if isinstance(dataset, Dataset):
+        return Evaluation(Analysis.of(dataset), files)
+    return MulticlassEvaluation(dataset, files)
 
 
 def _read_options(truth: str | None, score: str | Sequence[str], options: dict[str, Any]) -> ReadOptions:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 from evaluator.analysis import Analysis
@@ -12,11 +13,11 @@ from evaluator.inputs.options import ReadOptions, listed, quoted
 from evaluator.notices import InputError
 from evaluator.point import Point
 from evaluator.stats.goals import parse_goal
-from evaluator.stats.scenario import Scenario
+from evaluator.stats.scenario import Cost, Scenario
 from evaluator.views.words import Options, Words, check_options, is_finite
 
 FORMAT, VERSION = "threshold-lab-settings", 1
-MOST_BYTES = 1_000_000
+_MOST_BYTES = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +47,18 @@ class Settings:
             parse_goal(self.goal)
 
     @classmethod
+    def from_file(cls, path: str | Path) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                return cls.from_json(file.read(_MOST_BYTES + 1))
+        except OSError as error:
+            raise InputError(f"Cannot open {quoted(Path(path).name)}: {error.strerror}.") from error
+
+    @classmethod
     def from_json(cls, data: bytes | str) -> Self:
         saved = None
         with suppress(ValueError, RecursionError):
-            saved = json.loads(data) if len(data) <= MOST_BYTES else None
+            saved = json.loads(data) if len(data) <= _MOST_BYTES else None
         if not isinstance(saved, dict) or saved.pop("format", None) != FORMAT:
             raise InputError("This is not a settings file that Threshold Lab saved.")
         if (version := saved.pop("version", None)) != VERSION:
@@ -114,6 +123,15 @@ class Settings:
 
     def was_tuned_on(self, analysis: Analysis) -> bool:
         return self.tuned_on is not None and self.tuned_on == fingerprint(analysis)
+
+
+def amended(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    """Changes go by the names of the API and the CLI, such as `cost_fp`. None changes nothing."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    for name in [name for name in given if name.startswith("cost_")]:
+        cost = given.pop(name)
+        given[name.removeprefix("cost_")] = Cost(column=cost) if isinstance(cost, str) else Cost(cost)
+    return replace(scenario, **given)
 
 
 def fingerprint(analysis: Analysis) -> str:

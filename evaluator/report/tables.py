@@ -22,14 +22,14 @@ def threshold_table(table: CountTable, thresholds: Floats, keys: Iterable[str] =
 
 def safe_csv(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe. The mark tells Excel it is UTF-8."""
-    columns = [_defused(column) for _, column in frame.items()]
-    names = _defused(pd.Series(frame.columns, dtype=str)).tolist()
+    columns = [defused(column) for _, column in frame.items()]
+    names = defused(pd.Series(frame.columns, dtype=str)).tolist()
     return str(pd.concat(columns, axis=1).to_csv(index=False, header=names, lineterminator="\r\n")).encode(
         "utf-8-sig"
     )
 
 
-def _defused(column: pd.Series) -> pd.Series:
+def defused(column: pd.Series) -> pd.Series:
     if column.dtype.kind in "biufmM":
         return column
     text = column.astype(str)

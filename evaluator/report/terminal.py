@@ -29,7 +29,15 @@ def inert(text: str) -> str:
 def as_text(summary: Summary, heading: Sequence[str]) -> str:
     sections = [[inert(" · ".join(heading))], *(_classes if "classes" in summary else _two_classes)(summary)]
     sections.append([f"Notice: {inert(notice['message'])}" for notice in summary["notices"]])
+    sections.append([_judged(each, summary["undefined"]) for each in summary.get("requirements", ())])
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _judged(requirement: Summary, undefined: Summary) -> str:
+    """In full, since a rounded value could seem to meet a bound that it misses."""
+    key = requirement["metric"]
+    value = f"undefined: {undefined[key]}" if key in undefined else formats.exact(requirement["value"])
+    return f"{'Met' if requirement['met'] else 'NOT MET'}: {requirement['requirement']} ({key} is {value})"
 
 
 def _two_classes(summary: Summary) -> Iterator[list[str]]:

@@ -51,6 +51,7 @@ class Board {
     this.all("[tabindex], input")[focused]?.focus({ preventScroll: true });
     this.charts = this.all("[data-figure]").map((element) => new Chart(element, this));
     this.cases = this.all("[data-up-to]").map((element) => [element, Number(element.dataset.upTo)]);
+    offerSaving(this);
     this.bind();
     this.readChoices();
   }

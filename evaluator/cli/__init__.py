@@ -1,0 +1,160 @@
+"""The `threshold-lab` command."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from evaluator.cli.options import (
+    Given,
+    choice_options,
+    file_options,
+    refuse_two_class_options,
+    save_options,
+    settings_from,
+    settings_option,
+)
+from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.reading import read_file
+from evaluator.notices import InputError
+from evaluator.report.exports import EXPORTS, check_target, save
+from evaluator.report.gate import judge
+from evaluator.report.result import Result
+from evaluator.report.snippet import snippet
+from evaluator.report.summary import as_json
+from evaluator.report.terminal import as_text, inert
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {inert(str(error))}", err=True)
+            ctx.exit(2)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no command, options belong to `serve`."""
+        names_none = not args or (args[0].startswith("-") and args[0] not in ("--help", "--version"))
+        return super().parse_args(ctx, ["serve", *args] if names_none else args)
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="threshold-lab")
+def main() -> None:
+    """Choose a classifier's threshold. With no command, open the dashboard."""
+
+
+@main.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option("--port", type=click.IntRange(1, 65535), help="By default, the first free one from 8501.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@file_options
+def serve(files: tuple[str, ...], port: int | None, host: str, no_browser: bool, **options: Any) -> None:
+    """Open the dashboard, on FILE or else on the demo."""
+    if not files and any(value not in (None, ()) for value in options.values()):
+        raise InputError("The file options need a FILE to apply to.")
+    opening = (_read(files, settings_from(options).read, options), options["threshold"]) if files else None
+
+    from evaluator.ui import links, server
+
+    links.opening = opening
+    server.serve(host, port, open_browser=not no_browser)
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--json", "wants_json", is_flag=True, help="Print strict JSON in place of tables.")
+@click.option(
+    "--require", multiple=True, help="Exit with status 1 unless this holds, as in recall>=0.9. Repeatable."
+)
+@settings_option
+@file_options
+@choice_options
+@save_options
+def evaluate(files: tuple[str, ...], wants_json: bool, require: tuple[str, ...], **options: Any) -> None:
+    """Print the counts, metrics and intervals of FILE. Several files are several models."""
+    targets = _targets(files, options)
+    result = _result(files, options)
+    judged = judge(result, require) if require else []
+    summary = result.summary | ({"requirements": judged} if judged else {})
+    _save(result, targets)
+    click.echo(as_json(summary).encode() if wants_json else as_text(summary, result.heading))
+    if not all(requirement["met"] for requirement in judged):
+        sys.exit(1)
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "-o",
+    "--output",
+    "save_report",
+    default=EXPORTS["report"].file_name,
+    show_default=True,
+    metavar="FILE",
+    help="Where to write it.",
+)
+@settings_option
+@file_options
+@choice_options
+@save_options
+def report(files: tuple[str, ...], **options: Any) -> None:
+    """Write one HTML file that works offline, slider and all."""
+    targets = _targets(files, options)
+    result = _result(files, options)
+    _save(result, targets)
+    for notice in result.notices:
+        click.echo(f"Notice: {inert(notice.message)}")
+    click.echo(f"Wrote {inert(targets['report'])}")
+
+
+def _result(files: tuple[str, ...], options: Given) -> Result:
+    settings = settings_from(options)
+    dataset = _read(files, settings.read, options)
+    if isinstance(dataset, MulticlassDataset):
+        refuse_two_class_options(options, settings)
+    return Result.of(dataset, settings)
+
+
+def _targets(files: tuple[str, ...], options: Given) -> dict[str, str]:
+    """Where each export goes. They are checked before any work is done or any file written."""
+    targets = {name: path for name in EXPORTS if (path := options.get(f"save_{name}")) is not None}
+    for name, path in targets.items():
+        saved = None if name == "settings" else options["settings"]  # settings may be brought up to date
+        check_target(path, filter(None, [*files, options["truth_file"], saved]))
+    if len({Path(path).resolve() for path in targets.values()}) < len(targets):
+        raise InputError("Two of the files to save have the same name.")
+    return targets
+
+
+def _save(result: Result, targets: Mapping[str, str]) -> None:
+    for name, path in targets.items():
+        if name == "code" and "predictions" in targets:
+            save(snippet(result, targets["predictions"]).encode(), path)
+        else:
+            save(EXPORTS[name].make(result), path)
+
+
+def _read(files: tuple[str, ...], read: ReadOptions, options: Given) -> Dataset | MulticlassDataset:
+    with _progress() as progress:
+        return read_file(files, read, options["truth_file"], progress)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[float], None]]:
+    """A line on a terminal that is wiped afterwards. Pipes and logs get nothing."""
+
+    def write(text: str) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"\r{text:<12}\r", err=True, nl=False)
+
+    try:
+        yield lambda share: write(f"Reading {share:.0%}")
+    finally:
+        write("")

@@ -1,0 +1,110 @@
+"""The pages' boards that apply to a result, cut to the same stops so that they share one threshold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evaluator.analysis import Analysis
+from evaluator.board.format import Board, Control
+from evaluator.inputs.options import quoted
+from evaluator.notices import Notice
+from evaluator.point import Point
+from evaluator.report.result import Result
+from evaluator.stats.arrays import Floats
+from evaluator.stats.grouping import is_id
+from evaluator.views.calibration import calibration_board
+from evaluator.views.compare import compare_board
+from evaluator.views.decide import decide_board
+from evaluator.views.explore import explore_board
+from evaluator.views.groups import groups_board
+from evaluator.views.holds import holds_for
+from evaluator.views.lineup import Lineup, entrants
+from evaluator.views.multiclass import multiclass_board
+from evaluator.views.panels import Panels
+from evaluator.views.present import present_board
+
+_MOST_STOPS = 1000
+#: For all boards together. With plotly.js, that keeps a report under 3 MB.
+_MOST_BYTES = 800_000
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    board: Board
+    #: Where its slider starts, if it has one of its own. Otherwise it follows the threshold.
+    own_start: float | None = None
+
+
+def sections(result: Result) -> tuple[list[Section], list[Notice]]:
+    """With the notices that only these boards give rise to."""
+    subject, pinned = result.subject, [result.threshold, *result.settings.options.values()]
+    notices: list[Notice] = []
+    if isinstance(subject, Point):
+        stops = Panels.of(subject.analysis, pinned, most_stops=_MOST_STOPS).control.values
+        found = list(_two_classes(result, subject, stops.tolist(), notices))
+    else:
+        found = [Section("Every class", multiclass_board(subject, pinned))]
+        stops = found[0].board.control.values
+    while True:
+        cut = [
+            each if each.own_start is not None else replace(each, board=_at(each.board, stops))
+            for each in found
+        ]
+        fewer = np.union1d(stops[::2], np.intersect1d(stops, [*pinned, stops[-1]]))
+        if sum(len(each.board.packed) for each in cut) <= _MOST_BYTES or len(fewer) == len(stops):
+            return cut, notices
+        stops = fewer
+
+
+def _two_classes(
+    result: Result, point: Point, stops: Sequence[float], notices: list[Notice]
+) -> Iterator[Section]:
+    analysis, settings, choice = point.analysis, result.settings, point.choice
+    tuned = point.threshold if settings.was_tuned_on(analysis) else None
+    yield Section(
+        "In plain words", present_board(analysis, settings.words, settings.options, stops, tuned=tuned)
+    )
+    yield Section("Metrics and curves", explore_board(analysis, stops))
+    if choice or analysis.scenario.has_costs:
+        title = "Goal and costs" if choice and analysis.scenario.has_costs else "Goal" if choice else "Costs"
+        yield Section(title, decide_board(analysis, stops, choice=choice, outlook=point.expected))
+    if analysis.has_probabilities:
+        yield Section("Calibration", calibration_board(analysis, stops))
+    models = entrants([analysis.dataset, *result.rivals])
+    if len(models) > 1 and analysis.table.has_both_classes:
+        lineup = Lineup.of(analysis, models)
+        notices += lineup.notices
+        hold = holds_for(lineup.contest)[0]
+        # Models on different scales cannot share a threshold, so they are held at this one's recall.
+        start = None if hold == "threshold" else round(point.recall, 3)
+        yield Section(
+            "Models compared", compare_board(lineup, hold, stops if start is None else [start]), start
+        )
+    if (column := analysis.dataset.source.group_column) is not None:
+        if _names_cases(analysis, column):
+            notices.append(
+                Notice("groups_left_out", f"{quoted(column)} holds ids, so its groups are left out.")
+            )
+        else:
+            yield Section("Groups", groups_board(analysis, column, stops))
+
+
+def _names_cases(analysis: Analysis, column: str) -> bool:
+    """Other numbers that never repeat are shown only as ranges."""
+    source, values = analysis.dataset.source, analysis.column(column)
+    return column == source.id_column or (values.dtype.kind not in "iuf" and is_id(values))
+
+
+def _at(board: Board, stops: Floats) -> Board:
+    control = board.control
+    kept = np.flatnonzero(np.isin(control.values, stops)).tolist()
+    frames = {
+        name: column[kept] if isinstance(column, np.ndarray) else [column[stop] for stop in kept]
+        for name, column in board.frames.items()
+    }
+    labels = [control.labels[stop] for stop in kept]
+    return Board(
+        board.html, Control(control.name, control.values[kept], labels, control.positions[kept]), frames
+    )

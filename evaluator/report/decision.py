@@ -1,0 +1,103 @@
+"""What a report opens on: the threshold, why, what to expect, and the assumptions. All plain text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluator import formats
+from evaluator.board.stops import threshold_label
+from evaluator.inputs.dataset import MulticlassDataset
+from evaluator.point import Point
+from evaluator.report.result import Result
+from evaluator.stats.goals import parse_goal
+from evaluator.views import advice
+from evaluator.views.crowd import Crowd
+from evaluator.views.present import expectation, likely
+from evaluator.views.scenario import assumptions, money
+from evaluator.views.words import inflected
+
+
+@dataclass(frozen=True)
+class Decision:
+    headline: str
+    why: list[str]
+    expect: list[str]
+    assumes: list[str]
+
+
+def decision(result: Result) -> Decision:
+    subject = result.subject
+    return _two_classes(result, subject) if isinstance(subject, Point) else _classes(result, subject)
+
+
+def _two_classes(result: Result, point: Point) -> Decision:
+    analysis, dataset, scenario = point.analysis, point.analysis.dataset, point.analysis.scenario
+    words, crowd = result.settings.words.filled(dataset), Crowd.of(analysis)
+    action, cases = words.action[0].upper() + words.action[1:], inflected(words.case)
+    label = threshold_label(point.threshold, analysis.table)
+    rule = "the model picks" if dataset.labels_only else f"score {label} or more"
+
+    expect = [expectation(crowd, words, point.threshold)]
+    if scenario.has_costs and not point.choice:  # a choice's reasons give its cost
+        totals = crowd.costs.at([point.threshold, np.inf]).tolist()
+        expect.append(
+            "That costs {}, against {} for doing nothing.".format(
+                *(money(t, scenario.currency) for t in totals)
+            )
+        )
+    if point.choice and point.expected:
+        expect.append(advice.expectation(point.choice, point.expected))
+    else:
+        expect.append(
+            f"In the long run, probably {likely(crowd, np.array([point.threshold]))[0]} (95% ranges)."
+        )
+
+    share = formats.percent(analysis.table.prevalence)
+    origin = "as in the data" if scenario.prevalence is None else "which is assumed, not measured"
+    assumes = [
+        f"New {cases} are like the ones tested.",
+        f"The positive class, {dataset.positive}, is {share} of them, {origin}.",
+        assumptions(analysis.costs) or "No costs were given.",
+    ]
+    return Decision(f"{action} {cases} that {rule}", _why(result, point), expect, assumes)
+
+
+def _why(result: Result, point: Point) -> list[str]:
+    analysis, settings = point.analysis, result.settings
+    if analysis.dataset.labels_only:
+        return ["The data holds the model's final calls, so their threshold was applied already."]
+    if choice := point.choice:
+        return [f"It was tuned on this data, for {choice.goal.name}.", *advice.reasons(choice)]
+    if settings.tuned_on and settings.goal:
+        data = "this data" if settings.was_tuned_on(analysis) else "other data, and left as it was"
+        return [f"It was chosen for {parse_goal(settings.goal).name} on {data}."]
+    if point.threshold == analysis.default_threshold:
+        usual = "the usual start for probabilities" if analysis.has_probabilities else "the middle score"
+        return [f"It is {usual}. No goal or cost went into it."]
+    named = [f"It is the option “{name}”." for name, at in settings.options.items() if at == point.threshold]
+    return ["It was set by hand, and not by a search for the best.", *named]
+
+
+def _classes(result: Result, dataset: MulticlassDataset) -> Decision:
+    metrics, classes = result.summary["metrics"], f"{len(dataset.predictions.classes):,} classes"
+    answered, right = (formats.percent(metrics[key]) for key in ("share_answered", "accuracy"))
+    expect = [f"{answered} of cases are answered, and {right} of the answers are right."]
+    if not metrics["share_answered"]:
+        expect = ["No case is answered."]
+    for cell in result.summary["most_confused"][:1]:
+        times = formats.plural(cell["count"], "time")
+        expect.append(f"The commonest mistake takes {cell['actual']} for {cell['predicted']} ({times}).")
+    assumes = [
+        "New cases are like the ones tested, with the same mix of classes.",
+        "All mistakes count alike.",
+    ]
+    if dataset.predictions.confidence is None:
+        why = "The data holds the model's final calls, with no confidence to cut at."
+    elif result.threshold:
+        headline = f"Answer cases with a confidence of {formats.exact(result.threshold)} or more"
+        return Decision(
+            headline, [f"The cut was set by hand. Other cases get none of the {classes}."], expect, assumes
+        )
+    else:
+        why = "No confidence cut was set, so no case is set aside."
+    return Decision(f"Answer every case with one of {classes}", [why], expect, assumes)

@@ -1,0 +1,46 @@
+// Hosts the boards of a report or a notebook. It is appended to the board's own script.
+
+const decided = Number(document.body.dataset.threshold);
+const detour = document.querySelector(".tl-detour");
+const plotly = unpack(document.getElementById("plotly").textContent).then((textContent) => {
+  document.head.append(Object.assign(document.createElement("script"), { textContent }));
+  return window.Plotly;
+});
+
+/** These have the same stops, so one stop is one threshold on them all. */
+class SharingBoard extends Board {
+  show(stop) {
+    for (const board of sharing) Board.prototype.show.call(board, stop);
+    if (!detour) return;
+    detour.hidden = this.value === decided || this.frames.value.length === 1;
+    detour.querySelector("b").textContent = this.frames.label[this.stop];
+  }
+}
+
+const elements = [...document.querySelectorAll("[data-board]")];
+const boards = elements.map((root) => new (root.dataset.ownStart ? Board : SharingBoard)(root, { plotly }));
+const sharing = boards.filter((board) => board instanceof SharingBoard);
+const recolour = () => boards.forEach((board) => board.recolour());
+
+await Promise.all(boards.map((board) => board.load(board.root.dataset.board)));
+for (const board of boards) board.showValue(Number(board.root.dataset.ownStart ?? decided));
+
+detour?.querySelector("button").addEventListener("click", () => sharing[0].showValue(decided));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);
+
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("details:not([open])")];
+  printing(true);
+});
+addEventListener("afterprint", () => printing(false));
+
+function printing(now) {
+  for (const details of folded) details.open = now;
+  document.documentElement.classList.toggle("tl-printing", now);
+  recolour();
+}
+
+// In a notebook, the frame takes the height of what it holds.
+if (window.frameElement)
+  new ResizeObserver(() => (frameElement.style.height = `${document.body.offsetHeight + 1}px`)).observe(document.body);

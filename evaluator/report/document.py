@@ -1,0 +1,81 @@
+"""A result as one HTML file that needs no network and no server, and the same board inside a notebook."""
+
+import base64
+import gzip
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from html import escape
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from evaluator.board import assets
+from evaluator.notices import Notice
+from evaluator.point import Point
+from evaluator.report.boards import Section, sections
+from evaluator.report.decision import decision
+from evaluator.report.result import Result
+from evaluator.views.explore import explore_board
+from evaluator.views.multiclass import multiclass_board
+from evaluator.views.render import render
+
+_HERE = Path(__file__).parent
+#: These end with a list of the source's own values.
+_QUOTING_ROWS = ("duplicate_ids", "unmatched_ids")
+
+
+def report(result: Result) -> str:
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(_plotly)  # zlib works off the GIL
+        boards, more = sections(result)
+    point = result.subject if isinstance(result.subject, Point) else None
+    return _page(
+        "report.html",
+        result,
+        boards,
+        more,
+        decision=decision(result),
+        source=result.dataset.source,
+        rows=len(result.dataset.predictions),
+        weighted=result.dataset.predictions.weight is not None,
+        point=point,
+        version=version("threshold-lab"),
+    )
+
+
+def notebook(result: Result) -> str:
+    """In a frame, which keeps the notebook's styles and scripts apart from the board's."""
+    subject, include = result.subject, [result.threshold]
+    if isinstance(subject, Point):
+        board = explore_board(subject.analysis, include)
+    else:
+        board = multiclass_board(subject, include)
+    page = escape(_page("notebook.html", result, [Section("", board)], []))
+    size = "width: 100%; height: 860px; border: 0"
+    return f'<iframe title="Threshold Lab" style="{size}" srcdoc="{page}"></iframe>'
+
+
+def _page(template: str, result: Result, boards: list[Section], more: list[Notice], **context: Any) -> str:
+    return render(
+        template,
+        heading=result.heading,
+        threshold=result.threshold,
+        sections=boards,
+        notices=[_without_ids(notice) for notice in dict.fromkeys([*result.notices, *more])],
+        styles=assets.styles() + (_HERE / "document.css").read_text("utf-8"),
+        script=assets.script() + (_HERE / "document.js").read_text("utf-8"),
+        plotly=_plotly(),
+        **context,
+    )
+
+
+def _without_ids(notice: Notice) -> str:
+    if notice.code not in _QUOTING_ROWS:
+        return notice.message
+    return re.split("['\"]", notice.message)[0] + "one of the files."
+
+
+@cache
+def _plotly() -> str:
+    return base64.b64encode(gzip.compress(assets.plotly_js().read_bytes(), 6, mtime=0)).decode()

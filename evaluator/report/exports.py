@@ -1,0 +1,80 @@
+"""Every file that a result can be saved as. The page and the command line offer the same list."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from evaluator.inputs.options import quoted
+from evaluator.notices import InputError
+from evaluator.report import rows
+from evaluator.report.result import Result
+from evaluator.report.snippet import PREDICTIONS_FILE, snippet
+from evaluator.report.summary import as_json
+from evaluator.report.tables import safe_csv
+
+
+@dataclass(frozen=True)
+class Export:
+    title: str
+    description: str
+    file_name: str
+    make: Callable[[Result], bytes]
+
+
+def _report(result: Result) -> bytes:
+    from evaluator.report.document import report  # only now, since it loads the views
+
+    return report(result).encode()
+
+
+EXPORTS = {
+    "report": Export(
+        "Report", "One HTML file that works offline, slider and all.", "threshold-report.html", _report
+    ),
+    "metrics": Export(
+        "Metrics",
+        "Counts, metrics, intervals and notices, as JSON.",
+        "metrics.json",
+        lambda result: as_json(result.summary).encode(),
+    ),
+    "thresholds": Export(
+        "Threshold table",
+        "Counts and metrics at each stop of the slider, as CSV.",
+        "thresholds.csv",
+        lambda result: safe_csv(rows.thresholds(result)),
+    ),
+    "predictions": Export(
+        "Predictions",
+        "Your rows, ids included, with each one's call and outcome, as CSV.",
+        PREDICTIONS_FILE,
+        lambda result: safe_csv(rows.predictions(result)),
+    ),
+    "code": Export(
+        "Code",
+        "A few lines of scikit-learn that reproduce the counts from the saved predictions.",
+        "apply_threshold.py",
+        lambda result: snippet(result).encode(),
+    ),
+    "settings": Export(
+        "Settings",
+        "Columns, threshold, scenario, words and options, to repeat on new data.",
+        "threshold-settings.json",
+        lambda result: f"{result.settings.to_json()}\n".encode(),
+    ),
+}
+
+
+def check_target(target: str | Path, inputs: Iterable[str | Path]) -> None:
+    """An input is never overwritten, whichever name or link it is reached by."""
+    path = Path(target)
+    if path.exists() and any(Path(read).exists() and path.samefile(read) for read in inputs):
+        raise InputError(
+            f"{quoted(path.name)} is an input, and saving would overwrite it. Give another name."
+        )
+
+
+def save(content: bytes, target: str | Path) -> None:
+    try:
+        Path(target).write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(target)}: {error.strerror}.") from error

@@ -1,0 +1,113 @@
+"""The Present page's board, and the controls for its words and options."""
+
+from dataclasses import astuple, replace
+from functools import partial
+
+import streamlit as st
+
+from evaluator.analysis import Analysis
+from evaluator.board.stops import threshold_label
+from evaluator.notices import InputError
+from evaluator.ui import mount, settings
+from evaluator.ui.fields import Fields
+from evaluator.ui.state import Workspace
+from evaluator.ui.text import say
+from evaluator.views.present import present_board
+from evaluator.views.words import LONGEST_NAME, MOST_OPTIONS, Options
+
+_QUESTIONS = {
+    "case": "One case is a…",
+    "positive": "One that we look for is a…",
+    "negative": "Any other is a…",
+    "action": "When one is flagged, we…",
+}
+
+
+def show(workspace: Workspace, analysis: Analysis) -> None:
+    kept, choice = settings.kept(workspace), workspace.tuned_by()
+    tuned = choice.threshold if choice else None
+    mount.threshold_board(
+        workspace,
+        "present",
+        lambda include: present_board(
+            analysis, kept.words, kept.options, include, workspace.stretched, tuned
+        ),
+        astuple(kept.words),
+        tuple(kept.options.items()),
+        tuned,
+    )
+
+
+def words(workspace: Workspace, analysis: Analysis) -> None:
+    fields, given = Fields(f"words-{workspace.edition}"), settings.kept(workspace).words
+    plain = given.filled(analysis.dataset)
+    with st.popover("Your words", icon=":material/edit:", key="words"):
+        for name, question in _QUESTIONS.items():
+            fields.text(
+                question,
+                getattr(given, name),
+                partial(_reword, workspace, name),
+                placeholder=getattr(plain, name),
+                max_chars=LONGEST_NAME,
+            )
+        fields.explain()
+        say("Give an odd plural after a slash: person / people.", "quiet")
+
+
+def options(workspace: Workspace, analysis: Analysis) -> None:
+    pinned = settings.kept(workspace).options
+    with st.popover("Pin options", icon=":material/push_pin:", key="options"):
+        for number, (name, threshold) in enumerate(pinned.items(), 1):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                say(f"{number}. {name}: {threshold_label(threshold, analysis.table)}")
+                rest = {other: at for other, at in pinned.items() if other != name}
+                st.button(f"Unpin {number}", type="tertiary", on_click=_set_options, args=(workspace, rest))
+        if len(pinned) == MOST_OPTIONS:
+            say(f"There is room for {MOST_OPTIONS} options. Unpin one to add another.", "quiet")
+            return
+        with st.form("pin", clear_on_submit=True, border=False):
+            st.text_input(
+                f"Name for threshold {threshold_label(workspace.threshold, analysis.table)}",
+                key="option-name",
+                placeholder=_free_name(pinned),
+                max_chars=LONGEST_NAME,
+                autocomplete="off",
+            )
+            st.form_submit_button("Pin", type="primary", on_click=_pin, args=(workspace,))
+        if (advised := _recommended(workspace)) is not None and advised not in pinned.values():
+            st.button(
+                f"Pin the recommended {threshold_label(advised, analysis.table)}",
+                on_click=_set_options,
+                args=(workspace, {**pinned, "Recommended": advised}),
+            )
+        say("The first option is the one that the others are set against.", "quiet")
+
+
+def _reword(workspace: Workspace, name: str, word: str) -> None:
+    kept = settings.kept(workspace)
+    settings.keep(workspace, replace(kept, words=replace(kept.words, **{name: word})))
+
+
+def _set_options(workspace: Workspace, pinned: Options) -> None:
+    settings.keep(workspace, replace(settings.kept(workspace), options=pinned))
+
+
+def _pin(workspace: Workspace) -> None:
+    """A name that is in use moves that option."""
+    pinned = settings.kept(workspace).options
+    name = st.session_state["option-name"].strip() or _free_name(pinned)
+    _set_options(workspace, {**pinned, name: workspace.threshold})
+
+
+def _free_name(pinned: Options) -> str:
+    return next(
+        name for name in ("Today", "Option B", "Option C", "Option D", "Option E") if name not in pinned
+    )
+
+
+def _recommended(workspace: Workspace) -> float | None:
+    try:
+        choice = workspace.choice()
+    except InputError:
+        return None
+    return choice.threshold if choice else None

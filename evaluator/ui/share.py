@@ -1,0 +1,60 @@
+"""Buttons that save the result, each file made only when it is asked for."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from evaluator.inputs.dataset import MulticlassDataset
+from evaluator.notices import InputError
+from evaluator.report.exports import EXPORTS
+from evaluator.report.result import Result
+from evaluator.report.snippet import snippet
+from evaluator.ui import rivals, settings
+from evaluator.ui.state import Workspace
+from evaluator.ui.text import say
+
+_REFUSAL = "settings-refusal"
+
+
+def result(workspace: Workspace) -> Result:
+    saved, analysis = settings.current(workspace), workspace.analysis
+    if analysis is None:
+        assert isinstance(workspace.dataset, MulticlassDataset)
+        return Result(workspace.dataset, saved)
+    others = tuple(rivals.of(workspace, analysis.dataset))
+    return Result(settings.point(workspace, analysis), saved, others)
+
+
+def buttons(workspace: Workspace) -> None:
+    shown = result(workspace)
+    with st.popover("Export", icon=":material/ios_share:", key="export"):
+        for name, export in EXPORTS.items():
+            if name != "report":
+                with st.container(horizontal=True, vertical_alignment="center", width=520):
+                    _download(name, export.title, shown, width=150)
+                    say(export.description, "quiet")
+        say("To save a chart as PNG or SVG, point at it on any page.", "quiet")
+        with st.expander("Show the code"):
+            st.code(snippet(shown), wrap_lines=True, width=490)
+    with st.popover("Load settings", icon=":material/upload:", key="load"):
+        settings.loader(partial(_load, workspace))
+        if refusal := st.session_state.pop(_REFUSAL, None):
+            say(f"{refusal} Nothing was changed.", "error")
+        say(
+            "They apply to the data in view. To read a new file with their columns, use the Data page.",
+            "quiet",
+        )
+    _download("report", "Download report", shown, type="primary", icon=":material/download:")
+
+
+def _download(name: str, label: str, shown: Result, **look: Any) -> None:
+    export = EXPORTS[name]
+    st.download_button(label, partial(export.make, shown), export.file_name, on_click="ignore", **look)
+
+
+def _load(workspace: Workspace) -> None:
+    try:
+        settings.apply(workspace)
+    except InputError as error:
+        st.session_state[_REFUSAL] = str(error)
