@@ -40,39 +40,36 @@ def contour_chart(mean: Mean, precision: Floats, recall: Floats) -> Figure:
     }
     return theme.figure(
         [contours, theme.line(recall, precision, "The model", "series-2", width=2.5)],
-        theme.share_axis("Recall"),
-        theme.share_axis("Precision"),
+        theme.share_axis("Recall") | {"ticks": ""},
+        theme.share_axis("Precision") | {"ticks": ""},
     )
 
 
+def _thread(mean: Mean, precision: Floats, recall: Floats, shade: str, width: int) -> Trace:
+    """A line on a mean's surface, lifted by a hair so that the surface does not swallow it."""
+    line = theme.line(recall, precision, mean.__name__, shade, width=width)
+    return {**line, "type": "scatter3d", "z": (mean(precision, recall) + 0.008).round(4), "hoverinfo": "skip"}
+
+
 def surface_chart(precision: Floats, recall: Floats, eye: tuple[float, float, float]) -> Figure:
-    """F1 as a solid surface with a model's path on it, under the arithmetic mean as a sheet of glass."""
+    """F1 as a solid surface with a model's path on it, under the arithmetic mean as a flat net."""
     levels = {"show": True, "start": 0.1, "end": 1, "size": 0.1, "color": theme.colour("card")}
     still = {"highlight": False}
     surface = {
         "type": "surface",
+        "cmin": -0.35,  # or the foot of the surface would fade into the card
+        "cmax": 0.9,
         "lighting": {"ambient": 0.95, "diffuse": 0.2, "specular": 0},
         "contours": {"x": still, "y": still, "z": levels | still},
     }
-    ends = np.array([0.0, 1.0])
-    glass = {
-        **_heights(arithmetic),
-        **surface,
-        "contours": dict.fromkeys("xyz", still),
-        "colorscale": [[end, theme.colour("series-4")] for end in ends],
-        "opacity": 0.22,
-    }
-    path = {
-        **theme.line(recall, precision, "The model", "series-2", width=7),
-        "type": "scatter3d",
-        "z": harmonic(precision, recall).round(4) + 0.008,  # lifted, or the surface would swallow it
-        "hoverinfo": "skip",
-    }
+    # Straight threads both ways, each followed by a gap.
+    across, along = np.repeat(np.linspace(0, 1, 6), 3).round(1), np.tile([0, 1, np.nan], 6)
+    net = _thread(arithmetic, np.append(across, along), np.append(along, across), "series-4", 3)
     axes = {
         f"{name}axis": {
             "title": {"text": title},
             "range": [0, 1.01],
-            "tickvals": [0, 0.5, 1],
+            "tickvals": [0.5, 1] if name == "z" else [0, 0.5, 1],
             "gridcolor": theme.colour("border"),
             "zeroline": False,
             "showspikes": False,
@@ -82,7 +79,7 @@ def surface_chart(precision: Floats, recall: Floats, eye: tuple[float, float, fl
     camera = {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.17}}
     hidden = theme.axis("", 0, 1, visible=False)
     return theme.figure(
-        [_heights(harmonic) | surface, glass, path],
+        [_heights(harmonic) | surface, net, _thread(harmonic, precision, recall, "series-2", 8)],
         hidden,
         hidden,
         (0, 0, 0, 0),

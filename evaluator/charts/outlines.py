@@ -1,4 +1,4 @@
-"""Whole curves as SVG paths. A board swaps one over a figure for far less than Plotly takes to redraw a trace."""
+"""Whole curves as SVG paths. Swapping one over a figure costs far less than redrawing a Plotly trace."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -34,7 +34,7 @@ def strips_chart(names: Sequence[str], truths: Sequence[float]) -> Figure:
     """A row for each metric, from the top down, with a stroke at its true value. The board adds the dots."""
     rows = range(len(names) - 1, -1, -1)
     strokes = [
-        theme.line([truth, truth], [row + 0.08, row + 0.92], name, "ink", width=2)
+        theme.line([truth, truth], [row + 0.06, row + 0.72], name, "ink", width=2)
         for row, name, truth in zip(rows, names, truths, strict=True)
     ]
     lanes = theme.axis("", 0, len(names), dtick=1, showticklabels=False)

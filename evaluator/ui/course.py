@@ -1,4 +1,4 @@
-"""The Learn page's menu, and where a visitor is in the course. None of it touches the other pages' threshold."""
+"""The Learn page's menu, and where a visitor is in the course. It leaves the other pages alone."""
 
 from dataclasses import dataclass, field
 from html import escape

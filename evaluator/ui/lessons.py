@@ -7,7 +7,6 @@ from functools import cache, partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evaluator import formats
 from evaluator.board.format import Board
 from evaluator.ui import course, mount, state
 from evaluator.ui.text import say
@@ -41,8 +40,8 @@ def _on_course_data(lesson: Lesson) -> _Taught:
 def _on_own_data(lesson: Lesson) -> _Taught | str:
     """Or why not."""
     workspace = state.loaded()
-    if lesson.instead:
-        return "This lesson uses no model's scores, so it keeps its own example."
+    if all(scene.example for scene in _on_course_data(lesson).content.scenes):
+        return "This lesson is about a model that has no scores."
     if workspace is None:
         return "No data is loaded: open a file on the Data page."
     analysis = workspace.analysis
@@ -76,7 +75,7 @@ def show_lesson(lesson: Lesson) -> None:
     value = progress.values.get((key, showing), scene.start)
 
     with _toolbar():
-        course.about(*(lesson.instead or describe(taught.subject.analysis)))
+        course.about(*(scene.example or describe(taught.subject.analysis)))
         st.toggle(
             "Use my data",
             progress.on_own_data,
@@ -84,11 +83,14 @@ def show_lesson(lesson: Lesson) -> None:
             on_change=lambda: setattr(progress, "on_own_data", st.session_state["lesson-on-own-data"]),
             help="Runs the lesson on the data that the other pages show.",
         )
-        _code(scene.snippet(value), partial(subjects.as_file, taught.subject.analysis) if is_own else None)
+        needs_file = is_own and not scene.example
+        _code(
+            scene.snippet(value), partial(subjects.as_file, taught.subject.analysis) if needs_file else None
+        )
         course.back_and_next(lesson.name)
     with st.container(key="in-sight"):
         if own and isinstance(own, str):
-            say(own if lesson.instead else f"{own} The lesson runs on the course's data instead.", "info")
+            say(f"{own} The lesson runs on the course's data instead.", "info")
 
     def move(to: float) -> None:
         stops = scene.control.values
@@ -117,7 +119,7 @@ def show_playground() -> None:
         send = st.button(
             "Send to the other pages",
             type="primary",
-            help=f"These {formats.plural(playground.curves.size, 'case')} replace the data that is loaded now.",
+            help=f"These {playground.curves.size:,} cases replace the data that is loaded now.",
         )
         _code(playground.snippet())
         course.back_and_next("playground")
@@ -136,7 +138,8 @@ def show_playground() -> None:
 def show_glossary() -> None:
     with _toolbar():
         course.about(
-            "Every metric in the app", "a case is flagged when its score is at or above the threshold"
+            "Metrics of a threshold and of a ranking",
+            "a case is flagged when its score is at or above the threshold",
         )
         course.back_and_next("glossary")
     mount.show(glossary_board(), "glossary", 0)

@@ -12,7 +12,7 @@ from evaluator.views.panels import count_frames, metric_frames
 
 _STUDENTS = 100
 _FEW = 2
-_METRICS = ("accuracy", "error_rate", "recall", "balanced_accuracy")
+_METRICS = ("accuracy", "error_rate", "recall")
 
 
 def _failing_everyone(passing: np.ndarray | float) -> Counts:
@@ -31,16 +31,14 @@ def _snippet(passing: float) -> Snippet:
 def _teach(_: object) -> Content:
     control = knob("Students who pass (prevalence)", range(1, _STUDENTS), "{:.0f}%".format)
     counts = _failing_everyone(control.values)
-    accuracy, errors, recall, balanced = (
-        float(METRICS[key].compute(_failing_everyone(_FEW))) for key in _METRICS
-    )
+    accuracy, errors, recall = (float(METRICS[key].compute(_failing_everyone(_FEW))) for key in _METRICS)
     accurate = Question(
         f"Suppose that only {_FEW} of the {_STUDENTS} students pass. How accurate is the model?",
         numbers(
             formats.percent,
             (accuracy, f"It is right about all {_STUDENTS - _FEW} who fail, without knowing a thing."),
             (errors, "That is its error rate, 1 minus accuracy. Count the students it gets right."),
-            (balanced, "Only when half of them pass. It is right about every student who fails."),
+            (0.5, "Only when half of them pass. It is right about every student who fails."),
         ),
         _FEW,
     )
@@ -62,7 +60,8 @@ def _teach(_: object) -> Content:
         _STUDENTS / 2,
         count_frames(counts) | metric_frames(counts, _METRICS),
         _snippet,
-        {"students": _STUDENTS, "metrics": _METRICS, "records": METRICS},
+        {"students": _STUDENTS, "records": METRICS},
+        ("An imaginary exam", f"{_STUDENTS} students", "positive: passes"),
     )
     return Content([accurate, useful], [scene])
 
@@ -75,5 +74,4 @@ LESSON = Lesson(
     "When one class is rare, always predicting the other is highly accurate and of no use. "
     "Error rate is just 1 minus accuracy, so check recall too, and compare with the laziest guess.",
     _teach,
-    instead=("An imaginary exam", f"{_STUDENTS} students", "positive: passes"),
 )

@@ -36,9 +36,11 @@ def _teach(subject: Subject) -> Content:
     balanced = Question(
         f"If precision and recall are both {_EQUAL:.0%}, where is F1?",
         [
-            Answer("Above their average", "The solid surface never rises through the glass.", gap > 1e-9),
+            Answer("Above their average", "The solid surface never rises through the net.", gap > 1e-9),
             Answer(
-                "Equal to their average", "The two surfaces touch all along the diagonal.", abs(gap) < 1e-9
+                "Equal to their average",
+                "The surface touches the net all along the diagonal.",
+                abs(gap) < 1e-9,
             ),
             Answer(
                 "Below their average",

@@ -29,6 +29,8 @@ class Scene:
     #: Code that reproduces the picture's numbers at a value of the control.
     snippet: Callable[[float], Snippet]
     context: Mapping[str, Any] = field(default_factory=dict)
+    #: A scene with an example of its own, which no data can replace, describes it here.
+    example: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +52,17 @@ class Lesson:
     teach: Callable[[Subject], Content]
     #: The course's own data for it.
     subject: Callable[[], Subject] = weak_model
-    #: A lesson that is about no model's scores ignores its subject, and says here what it shows instead.
-    instead: tuple[str, ...] = ()
 
     def board(self, content: Content, scene: int) -> Board:
         shown = content.scenes[scene]
         context = {"lesson": self, "content": content, "scene": shown, "showing": scene, **shown.context}
-        return board(f"lessons/{shown.template}.html", shown.control, shown.frames, **context)
+        buttons: Frames = {
+            f"show_{number}": np.where(
+                shown.control.values == question.shown_at, "Shown →", "Show me"
+            ).tolist()
+            for number, question in enumerate(content.questions, 1)
+        }
+        return board(f"lessons/{shown.template}.html", shown.control, shown.frames | buttons, **context)
 
 
 def knob(name: str, values: ArrayLike, written: Callable[[float], str], log: bool = False) -> Control:
@@ -69,6 +75,16 @@ def knob(name: str, values: ArrayLike, written: Callable[[float], str], log: boo
 def round_steps(low: float, high: float, number: int) -> list[float]:
     """Evenly spaced on a log scale, each cut to two digits."""
     return [float(f"{value:.2g}") for value in np.geomspace(low, high, number)]
+
+
+def draw_frames(draws: Control, one_more: str) -> Frames:
+    """Where a button that draws again goes from each stop, and what it says."""
+    following = np.roll(draws.values, -1)
+    step = following - draws.values
+    return {
+        "next": following,
+        "next_says": np.select([step == 1, step > 1], [one_more, "Draw more"], "Start again").tolist(),
+    }
 
 
 def threshold_scene(

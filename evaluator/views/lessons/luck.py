@@ -12,7 +12,7 @@ from evaluator.charts.teaching import strips_chart
 from evaluator.stats.arrays import Floats
 from evaluator.stats.counts import Counts
 from evaluator.stats.metrics import METRICS
-from evaluator.views.lessons.lesson import Content, Lesson, Scene, knob, round_steps
+from evaluator.views.lessons.lesson import Content, Lesson, Scene, draw_frames, knob, round_steps
 from evaluator.views.lessons.questions import Answer, Question, numbers
 from evaluator.views.lessons.snippets import Snippet
 from evaluator.views.lessons.subjects import Subject, bell_curves
@@ -24,7 +24,7 @@ _GROWTH = 100
 #: A small test set is sized to hold about this many of the rarer class.
 _FEW = 20
 #: Steps of the golden ratio keep the dots of a row apart.
-_HEIGHTS = 0.2 + 0.6 * ((np.arange(_SETS) * 0.618 + 0.5) % 1)
+_HEIGHTS = 0.14 + 0.5 * ((np.arange(_SETS) * 0.618 + 0.5) % 1)
 
 
 def _test_sets(subject: Subject, size: float) -> dict[str, Floats]:
@@ -62,17 +62,18 @@ def _snippet(subject: Subject, size: float, sets: float) -> Snippet:
 
 def _questions(subject: Subject, small: float) -> list[Question]:
     few, many = (_test_sets(subject, size)["recall"] for size in (small, small * _GROWTH))
-    gap = float(np.ptp(few))
+    gap, positives = float(np.ptp(few)), small * subject.table.prevalence
     scatter = Question(
-        f"Its true recall is {formats.percent(subject.metric('recall', subject.start))}. You test it {_SETS} times, "
-        f"on {formats.count(small)} fresh cases each. How far apart are the best and worst recall?",
+        f"The model's true recall is {formats.percent(subject.metric('recall', subject.start))}. "
+        f"You test it {_SETS} times, on {formats.count(small)} fresh cases each. "
+        "How far apart are the best and worst recall?",
         numbers(
             lambda share: f"{100 * share:.0f} percentage points",
             (
                 gap,
-                f"From {formats.percent(few.min())} to {formats.percent(few.max())}, with the very same model.",
+                f"From {formats.percent(few.min())} to {formats.percent(few.max())}, with one model.",
             ),
-            (gap / 8, f"Recall rests on the positives alone, and a set may hold as few as {_FEW}."),
+            (gap / 8, f"Recall rests on the positives alone, and a set holds about {positives:,.0f}."),
             (0, "The model is the same, but each set holds other cases, some easy and some hard."),
         ),
         _SETS,
@@ -113,10 +114,10 @@ def _teach(subject: Subject) -> Content:
     drawing = Scene(
         "Draw again",
         "luck",
-        f"Each dot is one test set of {formats.count(small)} cases.",
+        f"Each dot is one test set of {formats.count(small)} cases. The large one is the latest.",
         draws,
         1,
-        _scatter_frames(so_far) | {"next": np.append(draws.values[1:], 1)},
+        _scatter_frames(so_far) | draw_frames(draws, "Draw another"),
         partial(_snippet, subject, small),
         context,
     )

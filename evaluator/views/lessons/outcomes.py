@@ -35,8 +35,8 @@ def _teach(subject: Subject) -> Content:
 def _worked_example() -> tuple[Question, Scene]:
     subject = Subject(
         Analysis.of(from_counts(**_COUNTS)),
-        f"\ncounts = {list(_COUNTS.values())}  # TP, FP, FN, TN\n"
-        "y, score = np.repeat([1, 0, 1, 0], counts), np.repeat([1, 1, 0, 0], counts)",
+        f"\nweight = {list(_COUNTS.values())}  # TP, FP, FN, TN\n"
+        "y, score = np.array([1, 0, 1, 0]), np.array([1, 1, 0, 0])",
     )
     cut = subject.analysis.default_threshold
     panels = replace(Panels.of(subject.analysis), positive="malignant", negative="benign")
@@ -54,12 +54,13 @@ def _worked_example() -> tuple[Question, Scene]:
     scene = Scene(
         "Worked example",
         "worked_example",
-        "A fixed example, with malignant as positive. Work out each metric, then check it.",
+        "Work out each metric from the four counts, then check it.",
         panels.control,
         cut,
         panels.frames(_METRICS),
         lambda threshold: subject.snippet_at(threshold, _METRICS),
         {"panels": panels, "metrics": _METRICS},
+        ("A worked example", formats.plural(subject.table.total, "case"), "positive: malignant"),
     )
     return question, scene
 

@@ -13,8 +13,8 @@ from evaluator.views.lessons.subjects import Subject
 _BECOMES = {"accuracy": "accuracy", "precision": "npv", "recall": "specificity"}
 _WHY = {
     "accuracy": "A right call is right whichever class you call positive.",
-    "precision": "Precision looks at one column of the matrix, and the swap picks the other column.",
-    "recall": "Recall looks at one row of the matrix, and the swap picks the other row.",
+    "precision": "Precision reads one column of the matrix, and the swap picks the other. Swap it and see.",
+    "recall": "Recall reads one row of the matrix, and the swap picks the other. Swap it and see.",
 }
 
 
@@ -30,18 +30,19 @@ def _teach(subject: Subject) -> Content:
         f"Keep every prediction as it is, but call {subject.negative} the positive class. "
         "Which metric keeps its value?",
         answers[::-1],
-        subject.start,
     )
     coding = Question(
-        f"With {subject.positive} coded as 0, what does scikit-learn's recall_score return "
-        f"at threshold {subject.label(subject.start)}?",
+        f"If {subject.positive} is coded as 0 and {subject.negative} as 1, "
+        "what does scikit-learn's recall_score return?",
         numbers(
             formats.percent,
             (value["specificity"], f"It takes 1 as positive, so this is the recall of {subject.negative}."),
-            (value["recall"], "That is the recall you wanted, but scikit-learn takes class 1 as positive."),
+            (
+                value["recall"],
+                "That is the one you wanted, but it takes 1 as positive. See the other column.",
+            ),
             (value["accuracy"], "That is the accuracy. Recall follows one class: the one coded 1."),
         ),
-        subject.start,
     )
 
     def snippet(threshold: float) -> Snippet:
@@ -66,6 +67,7 @@ LESSON = Lesson(
     "Which class is positive?",
     "Positive does not mean good. It is the class you are looking for, and someone has to choose it.",
     "Precision and recall describe one class, so they change when you swap it, while accuracy does not. "
-    "Always name the positive class: scikit-learn assumes it is 1, and its breast cancer data codes malignant as 0.",
+    "Always name the positive class: scikit-learn assumes it is 1, "
+    "and its breast cancer data codes malignant as 0.",
     _teach,
 )

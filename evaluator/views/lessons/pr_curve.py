@@ -55,7 +55,7 @@ def _teach(subject: Subject) -> Content:
     told = f"A has {formats.decimal(ours)} and B has {formats.decimal(theirs)}."
     look = "AP is the shaded area. Finish the sweep, and see which curve stays higher for longer."
     comparing = Question(
-        "Which model has the higher average precision (AP)?",
+        "Play the sweep to its end. Which model has the higher average precision (AP)?",
         [
             Answer(text, told if sign == lead else look, bool(sign == lead))
             for text, sign in (("Model A", 1), ("Model B", -1), ("They are level", 0))
@@ -87,7 +87,7 @@ def _teach(subject: Subject) -> Content:
         both = {first: ours, first.replace("y, score", "y, rival"): theirs}
         return Snippet(plain.setup + rival_code, {**plain.prints, **both})
 
-    instruction = "Press play: the threshold falls, and each step adds a point to the curve."
+    instruction = "Press Play: the threshold falls, and each step adds a point to the curve."
     empty = curves.pr_chart([], table.prevalence)
     scene = threshold_scene(subject, "pr_curve", instruction, (), frames, snippet, models=models, empty=empty)
     return Content([ending, comparing], [replace(scene, start=subject.strict)])
@@ -97,8 +97,8 @@ LESSON = Lesson(
     "pr-curve",
     "PR curve",
     "The PR curve and AP",
-    "Each threshold gives one precision and one recall. Plot them all, and you have a curve.",
-    "The precision-recall curve shows every threshold at once, and average precision (AP) is the area under it. "
+    "Each threshold gives one precision (P) and one recall (R). Plot them all, and you have a curve.",
+    "The PR curve shows every threshold at once, and average precision (AP) is the area under it. "
     "It compares models before a threshold is chosen: 1 is perfect, and chance is the share of positives.",
     _teach,
     two_models,

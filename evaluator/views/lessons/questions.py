@@ -24,7 +24,7 @@ class Question:
 def numbers(
     written: Callable[[float], str], right: tuple[float, str], *wrong: tuple[float, str]
 ) -> list[Answer]:
-    """Values with their explanations, in ascending order. A mistake that gives the right number is left out."""
+    """Values with their explanations, ascending. A mistake that gives the right number is left out."""
     offered = {written(value): (value, why) for value, why in (*wrong, right) if not math.isnan(value)}
     return [
         Answer(text, why, text == written(right[0]))
@@ -33,7 +33,7 @@ def numbers(
 
 
 def trend(before: float, after: float, written: Callable[[float], str], why: str) -> list[Answer]:
-    """Rises, stays or falls. Only the right answer gives the numbers: a wrong one leaves them to the picture."""
+    """Rises, stays or falls. A wrong answer gives no numbers, and so leaves them to the picture."""
     direction = 0 if math.isclose(before, after) else math.copysign(1, after - before)
     fact = f"From {written(before)} to {written(after)}." if direction else f"It stays at {written(after)}."
     return [

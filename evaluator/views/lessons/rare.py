@@ -83,5 +83,5 @@ LESSON = Lesson(
     "As positives become rare the ROC curve stays put, while the PR curve collapses. "
     "A good AUC can hide that most flags are false alarms, so judge precision at the prevalence of real use.",
     _teach,
-    partial(bell_curves, 2000, _COMMON),
+    partial(bell_curves, 20_000, _COMMON),
 )

@@ -9,7 +9,15 @@ from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats
 from evaluator.stats.counts import CountTable
 from evaluator.stats.predictions import Predictions
-from evaluator.views.lessons.lesson import Content, Lesson, Scene, knob, round_steps, threshold_scene
+from evaluator.views.lessons.lesson import (
+    Content,
+    Lesson,
+    Scene,
+    draw_frames,
+    knob,
+    round_steps,
+    threshold_scene,
+)
 from evaluator.views.lessons.questions import Question, numbers
 from evaluator.views.lessons.snippets import Snippet, call
 from evaluator.views.lessons.subjects import Subject
@@ -49,7 +57,7 @@ def _pairs_scene(subject: Subject) -> Scene:
         "right": formats.each(formats.count, right.cumsum()[last]),
         "share": formats.each(formats.percent, share[last]),
         "share_at": share[last].round(4),
-        "next": np.append(control.values[1:], 1),
+        **draw_frames(control, "Draw a pair"),
     }
     chart = teaching.running_share_chart(control.positions.round(4), share[last].round(4), _MOST_PAIRS, auc)
     bars = [] if panels.dots else distribution.histograms(subject.table, panels.axis, ("border", "border"))
@@ -77,7 +85,7 @@ def _teach(subject: Subject) -> Content:
     panels, auc = subject.panels, subject.panels.areas.roc_auc
     blind = areas(CountTable.of(Predictions(np.array([True, False]), np.zeros(2)))).roc_auc
     chance = Question(
-        "A model that guesses flags positives and negatives at the same rate. "
+        "Suppose a model only guesses, and so flags both classes at the same rate. "
         "What is the area under its curve (AUC)?",
         numbers(
             formats.decimal,
@@ -105,14 +113,16 @@ def _teach(subject: Subject) -> Content:
         rate = {f"1 - {call('specificity', subject.weights)}": subject.metric("false_alarm_rate", threshold)}
         return Snippet(plain.setup, {**plain.prints, **rate, call("roc_auc", subject.weights): auc})
 
+    line = curves.roc_line(curves.curve_counts(subject.table))
     sweep = threshold_scene(
         subject,
         "roc",
-        "Press play: each positive caught steps up, and each false alarm steps right.",
+        "Press Play: each positive caught steps up, and each false alarm steps right.",
         ("recall", "false_alarm_rate"),
         snippet=snippet,
         name="Sweep",
-        curve=curves.roc_chart([teaching.filled(curves.roc_line(curves.curve_counts(subject.table)))]),
+        line=outlines.curve(line),
+        area=curves.roc_chart([teaching.filled(line) | {"mode": "none"}]),
         empty=curves.roc_chart([]),
     )
     return Content([chance, ranking], [sweep, _pairs_scene(subject)])
@@ -124,6 +134,7 @@ LESSON = Lesson(
     "ROC and AUC",
     "The ROC curve plots positives caught against negatives flagged, for every threshold.",
     "AUC is the area under the ROC curve: 0.5 is chance and 1 is perfect. "
-    "It is also how often a random positive outscores a random negative, so it judges ranking, not any one threshold.",
+    "It is also how often a random positive outscores a random negative, "
+    "so it judges ranking, not any one threshold.",
     _teach,
 )

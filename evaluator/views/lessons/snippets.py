@@ -17,7 +17,6 @@ _CALLS = {
     "specificity": "recall_score(y, flagged, pos_label=0{})",
     "npv": "precision_score(y, flagged, pos_label=0, zero_division=np.nan{})",
     "f1": "f1_score(y, flagged{})",
-    "balanced_accuracy": "balanced_accuracy_score(y, flagged{})",
     "roc_auc": "roc_auc_score(y, score{})",
     "average_precision": "average_precision_score(y, score{})",
 }

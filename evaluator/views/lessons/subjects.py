@@ -15,7 +15,7 @@ from evaluator.inputs.playground import BellCurves
 from evaluator.stats.counts import CountTable
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.scenario import Scenario
-from evaluator.stats.thresholds import short_threshold
+from evaluator.stats.thresholds import short_threshold, shortest_between
 from evaluator.views.lessons.snippets import Snippet, metric_prints
 from evaluator.views.panels import Panels
 
@@ -37,7 +37,7 @@ columns = {1}
 @dataclass(frozen=True, eq=False)
 class Subject:
     analysis: Analysis
-    #: Defines `y` and `score`; also `rival` where there is a second model, and `weight` where there are weights.
+    #: Defines `y` and `score`; also `rival` for a second model and `weight` for weights, if there are any.
     code: str
 
     @property
@@ -57,22 +57,23 @@ class Subject:
         """The argument that scikit-learn needs for the weights, if any."""
         return "" if self.analysis.dataset.predictions.weight is None else ", sample_weight=weight"
 
-    def catching(self, share: float) -> float:
-        """A short threshold that catches this share of the positives, or just over."""
-        return short_threshold(self.table, float(self.table.positives.quantiles(np.array([share]))[0]))
+    def catching(self, least: float, most: float) -> float:
+        """The roundest threshold that catches between these shares of positives, as far as ties allow."""
+        low, high = self.table.positives.quantiles(np.array([most, least])).tolist()
+        return shortest_between(low, high) if low < high else short_threshold(self.table, high)
 
     @cached_property
     def start(self) -> float:
-        return self.catching(0.8)
+        return self.catching(0.7, 0.85)
 
     @cached_property
     def strict(self) -> float:
-        return self.catching(0.4)
+        return self.catching(0.3, 0.5)
 
     @cached_property
     def strictest(self) -> float:
         """The highest that still catches a positive."""
-        return self.catching(0)
+        return self.catching(0, 0)
 
     @cached_property
     def panels(self) -> Panels:

@@ -43,7 +43,7 @@ def _challenge(key: str, job: Job, subject: Subject) -> Frames:
     total = parts.sum()
     found = total <= total.min() * _NEAR_ENOUGH
     hint = np.where(
-        stops > stops[total.argmin()], "← It gets cheaper to the left", "It gets cheaper to the right →"
+        stops > stops[total.argmin()], "← The cheapest is further left", "The cheapest is further right →"
     )
     praise = np.where(total == total.min(), "✓ The cheapest threshold", "✓ Within 1% of the cheapest")
     # The dearest end would dwarf the differences that matter, so the bar is full well before it.
@@ -70,10 +70,10 @@ def _dip_question(subject: Subject) -> Question:
     why = (
         f"It dips from {before} to {after}: the line passed a positive, and a right flag was lost."
         if dips
-        else "On this data it never dips while anything is caught, though it can when the line passes a positive."
+        else "It never dips on this data, though it can whenever the line passes a positive."
     )
     return Question(
-        "Keep raising it, a step at a time. Does precision ever fall while positives are still being caught?",
+        "Raise it a step at a time. Does precision ever fall while positives are still being caught?",
         [Answer("Yes, it can dip", why, dips), Answer("No, never", why, not dips)],
         float(stops[worst + 1]),
     )
@@ -82,7 +82,8 @@ def _dip_question(subject: Subject) -> Question:
 def _teach(subject: Subject) -> Content:
     start, strict, metrics = subject.start, subject.strict, ("precision", "recall")
     raising = Question(
-        f"You raise the threshold from {subject.label(start)} to {subject.label(strict)}. What does recall do?",
+        f"You raise the threshold from {subject.label(start)} to {subject.label(strict)}. "
+        "What happens to recall?",
         trend(
             subject.metric("recall", start),
             subject.metric("recall", strict),
@@ -128,5 +129,5 @@ LESSON = Lesson(
     "Raising the threshold never raises recall, and precision usually rises but can dip. "
     "No threshold is best in itself: go low when a miss costs more, and high when a false alarm does.",
     _teach,
-    partial(bell_curves, 100, 0.4),
+    partial(bell_curves, 80, 0.5),
 )

@@ -1,0 +1,194 @@
+import html
+import json
+import re
+from functools import cache
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from sklearn import metrics
+
+from evaluator.analysis import AREA_NAMES, Analysis
+from evaluator.inputs.conversions import from_counts
+from evaluator.inputs.dataset import Dataset
+from evaluator.stats.metrics import METRICS
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.scenario import Scenario
+from evaluator.views.lessons import LESSONS, subjects
+from evaluator.views.lessons.glossary import entries, glossary_board
+from evaluator.views.lessons.playground import KNOBS, Playground
+from evaluator.views.lessons.questions import numbers, trend
+
+random = np.random.default_rng(7)
+Y = random.random(3000) < 0.1
+SCORE = random.normal(3 * Y, 2).round(1)
+
+
+def analysis_of(y, *scores, weight=None, positive="yes"):
+    y = np.array(y, bool)
+    models = {f"m{n}": Predictions(y, np.array(s, float), weight) for n, s in enumerate(scores)}
+    return Analysis.of(Dataset(positive=positive, negative="no", models=models))
+
+
+OWN = {
+    "weighted, tied, two models": analysis_of(
+        Y, SCORE, Y + random.random(3000) * 2, weight=random.random(3000)
+    ),
+    "assumed prevalence": analysis_of(Y[:300], SCORE[:300]).under(Scenario(prevalence=0.01)),
+    "two cases": analysis_of([0, 1], [0.2, 0.9], positive="<img src=x>"),
+    "backwards": analysis_of([1, 1, 0, 0, 0], [0.0, 0.1, 0.1, 0.8, 1.0]),
+}
+
+
+@cache
+def taught(name, data="course"):
+    lesson = LESSONS[name]
+    return lesson.teach(lesson.subject() if data == "course" else subjects.own(OWN[data]))
+
+
+def run(snippet, capsys):
+    """Run the text as it is shown, and check each printed line against its comment."""
+    exec(snippet.text, {})
+    printed = capsys.readouterr().out.splitlines()
+    promised = re.findall(r"^print\(.*\)  # (.*)$", snippet.text, re.MULTILINE)
+    assert len(printed) == len(promised) > 0
+    for line, comment in zip(printed, promised, strict=True):
+        got, expected = (np.array(text.split(), float) for text in (line, comment))
+        np.testing.assert_allclose(got, expected, atol=5.1e-5, err_msg=snippet.text)
+
+
+@pytest.mark.parametrize("data", ["course", *OWN])
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_snippet_prints_what_the_evaluator_found(name, data, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if data in OWN:
+        (tmp_path / subjects.FILE).write_text(subjects.as_file(OWN[data]))
+    for scene in taught(name, data).scenes:
+        for value in (scene.start, scene.control.values[-1]):
+            run(scene.snippet(float(value)), capsys)
+
+
+@pytest.mark.parametrize("data", ["course", *OWN])
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_lesson_can_be_answered_and_shown(name, data):
+    content = taught(name, data)
+    for question in content.questions:
+        right = sum(answer.right for answer in question.answers)
+        assert right == 1 or (right and data != "course")
+        assert question.shown_at is None or question.shown_at in content.scenes[question.scene].control.values
+    for number, scene in enumerate(content.scenes):
+        board = LESSONS[name].board(content, number)
+        assert scene.start in board.control.values
+        assert {len(column) for column in board.frames.values()} == {len(board.control.values)}
+        assert len(board.packed) < 1_000_000
+        assert "<img" not in board.html
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_figures_are_valid_and_takeaways_are_two_sentences(name):
+    lesson, content = LESSONS[name], taught(name)
+    assert len(re.findall(r"\.(?: |$)", lesson.takeaway)) == 2
+    for number in range(len(content.scenes)):
+        for figure in re.findall(r'data-figure="([^"]*)"', lesson.board(content, number).html):
+            assert go.Figure(json.loads(re.sub(r"var\(--tl-[\w-]+\)", "red", html.unescape(figure)))).layout
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    {
+        "outcomes": ["It rises", "93.0%"],
+        "accuracy-trap": ["98.0%", "0.0%"],
+        "trade-off": ["It falls", "Yes, it can dip"],
+        "f1": ["0.045", "Equal to their average"],
+        "pr-curve": ["37.7%", "Model B"],
+        "roc": ["0.500", "81.4%"],
+        "rare-positives": ["It stays the same", "It falls"],
+    }.items(),
+)
+def test_the_courses_data_bears_out_its_takeaways(name, answers):
+    assert [a.text for question in taught(name).questions for a in question.answers if a.right] == answers
+
+
+def test_answers_follow_the_data():
+    def right(name, number):
+        return [a.text for a in taught(name, "two cases").questions[number].answers if a.right]
+
+    assert right("rare-positives", 1) == ["It stays the same"]
+    assert right("trade-off", 1) == ["No, never"]
+    assert right("roc", 1) == ["100.0%"]
+
+
+def test_the_worked_example():
+    frames = taught("outcomes").scenes[1].frames
+    assert [frames[key][0] for key in ("accuracy", "precision", "recall", "f1")] == [
+        "96.5%",
+        "97.6%",
+        "93.0%",
+        "0.952",
+    ]
+
+
+def test_a_sweep_fills_the_area_up_to_average_precision():
+    data = "weighted, tied, two models"
+    frames = taught("pr-curve", data).scenes[0].frames
+    for key, rows in zip("AB", OWN[data].dataset.models.values(), strict=True):
+        area = [float(text) for text in frames[f"{key}_area"]]
+        whole = metrics.average_precision_score(rows.is_positive, rows.score, sample_weight=rows.weight)
+        assert area == sorted(area, reverse=True)
+        assert (area[0], area[-1]) == pytest.approx((whole, 0), abs=5e-4)
+
+
+def test_random_pairs_approach_the_weighted_auc():
+    data = "weighted, tied, two models"
+    auc = metrics.roc_auc_score(Y, SCORE, sample_weight=OWN[data].dataset.predictions.weight)
+    assert taught("roc", data).scenes[1].frames["share_at"][-1] == pytest.approx(auc, abs=0.015)
+
+
+@pytest.mark.parametrize(("job", "miss", "false_alarm"), [("screening", 5, 1), ("spam", 1, 5)])
+def test_the_challenge_is_won_at_the_cheapest_threshold(job, miss, false_alarm):
+    rows, scene = LESSONS["trade-off"].subject().analysis.dataset.predictions, taught("trade-off").scenes[0]
+
+    def cost(threshold):
+        flagged = rows.score >= threshold
+        return miss * (rows.is_positive & ~flagged).sum() + false_alarm * (~rows.is_positive & flagged).sum()
+
+    cheapest = min(map(cost, [*rows.score, np.inf]))
+    assert list(scene.frames[f"{job}_found"]) == [cost(stop) == cheapest for stop in scene.control.values]
+    assert scene.frames[f"{job}_found"].any()
+
+
+@pytest.mark.parametrize(
+    ("analysis", "cause"),
+    [
+        (None, "two classes"),
+        (Analysis.of(from_counts(1, 2, 3, 4)), "no scores"),
+        (analysis_of([1, 1], [0.2, 0.9]), "one class"),
+        (analysis_of([0, 1], [0.5, 0.5]), "same score"),
+    ],
+)
+def test_unsuitable_data_is_told_why(analysis, cause):
+    assert cause in subjects.unsuitable(analysis)
+
+
+def test_a_mistake_that_gives_the_right_number_is_not_offered():
+    offered = numbers("{:.1f}".format, (0.51, "right"), (0.49, "same"), (np.nan, "none"), (0.1, "wrong"))
+    assert [(a.text, a.why, a.right) for a in offered] == [("0.1", "wrong", False), ("0.5", "right", True)]
+    assert [a.text for a in trend(0.1 + 0.2, 0.3, str, "") if a.right] == ["It stays the same"]
+
+
+@pytest.mark.parametrize("setting", KNOBS)
+def test_the_playground_matches_scikit_learn_at_both_ends_of_each_setting(setting, capsys):
+    assert Playground().settings[setting] in KNOBS[setting].values
+    frames = Playground().board(setting).frames
+    for end in (0, -1):
+        moved = Playground().with_setting(setting, KNOBS[setting].values[end])
+        rows = moved.curves.dataset().predictions
+        assert frames["tp"][end] == f"{(rows.is_positive & (rows.score >= moved.threshold)).sum():,}"
+        auc = metrics.roc_auc_score(rows.is_positive, rows.score)
+        assert float(frames["roc_auc"][end]) == pytest.approx(auc, abs=5e-4)
+        run(moved.snippet(), capsys)
+
+
+def test_the_glossary_covers_every_metric():
+    assert [entry.name for entry in entries()] == [*(m.name for m in METRICS.values()), *AREA_NAMES.values()]
+    assert all(term in glossary_board().html for term in ("sensitivity", "PPV", "정밀도", "재현율"))
