@@ -12,6 +12,7 @@ from evaluator.stats.metrics import METRICS
 
 _DEEPEST = 9
 _MOST_TICKS = 34
+_LONGEST_NAME = 18
 
 
 def shading(matrices: Floats, actual: Floats) -> Ints:
@@ -28,7 +29,7 @@ def shading(matrices: Floats, actual: Floats) -> Ints:
 
 def class_heatmap(names: Sequence[str]) -> Figure:
     size, step = len(names), -(-len(names) // _MOST_TICKS)
-    shades = {0: "fn", 0.44: "fn-deep", 0.5: "card", 0.56: "tp-deep", 1: "tp"}
+    shades = {0: "fn", 0.25: "fn-deep", 0.5: "card", 0.7: "tp-deep", 1: "tp"}
     heatmap = {
         "type": "heatmap",
         "z": np.zeros((size, size), dtype=int),
@@ -39,14 +40,14 @@ def class_heatmap(names: Sequence[str]) -> Figure:
     }
     ticks = {
         "tickvals": list(range(0, size, step)),
-        "ticktext": [theme.literal(name, 12) for name in names[::step]],
+        "ticktext": [theme.literal(name, _LONGEST_NAME) for name in names[::step]],
         "tickfont": {"size": 11},
         "showgrid": False,
         "showline": True,
         "mirror": True,
         "linecolor": theme.colour("border"),
     }
-    room = 34 + 6 * min(12, max(map(len, names)))
+    room = 34 + 6 * min(_LONGEST_NAME, max(map(len, names)))
     return theme.figure(
         [heatmap],
         theme.axis("Predicted", -0.5, size - 0.5, tickangle=-90, **ticks),

@@ -66,4 +66,5 @@ def show(
         row = st.selectbox(
             "Case", rows, format_func="Explain row {}".format, label_visibility="collapsed", width=200
         )
-        st.html(demo_case_html(demo.train(links.demo_settings(workspace.link)), row))
+        settings = links.demo_settings(workspace.link)
+        st.html(demo_case_html(demo.train(settings), row, settings.standardise))

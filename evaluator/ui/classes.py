@@ -58,7 +58,9 @@ def show_errors(workspace: Workspace, dataset: MulticlassDataset) -> None:
         if rows is None:
             say(errors.NO_ROWS.format("see the cases behind a cell"), "info")
             return
-        chosen, options = workspace.part(_Cell), {None: "Any class", **dict(enumerate(predictions.classes))}
+        chosen = workspace.part(_Cell)
+        options: dict[int | None, str] = {None: "Any class"}
+        options.update(enumerate(predictions.classes))
         fields = Fields(f"cell-{workspace.edition}")
         with st.container(horizontal=True):
             fields.pick("Actual", chosen.actual, options, partial(setattr, chosen, "actual"))

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import Question, ReadOptions
+from evaluator.inputs.options import Question, ReadOptions, quoted
 from evaluator.inputs.reading import build_dataset, read_table
 from evaluator.notices import InputError
 from evaluator.ui import rivals
@@ -53,7 +53,13 @@ def _read(file: UploadedFile, like: Dataset) -> Dataset | None:
             rival = build_dataset(table, options)
             break
         except Question as question:
-            say(question.text, "info")
+            is_class = question.option == "positive"
+            say(
+                f"Which class of this file stands for {quoted(like.positive)}?"
+                if is_class
+                else question.text,
+                "info",
+            )
             answer = st.selectbox(
                 "Your answer", question.choices, None, key=f"{file.file_id}-{question.text}"
             )

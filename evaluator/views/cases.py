@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from evaluator import formats
 from evaluator.inputs.demo import Demo
@@ -32,10 +33,17 @@ class Cases:
 
     @classmethod
     def of(cls, rows: pd.DataFrame, calls: Mapping[str, Any], positions: Ints, outcomes: int = 0) -> Self:
-        leading = [
-            pd.Series(values, rows.index, name=name) for name, values in {"Row": rows.index, **calls}.items()
-        ]
-        return cls([*leading, *(column for _, column in rows.items())], outcomes, positions)
+        own = [column for _, column in rows.items()]
+
+        def leading(name: str, values: Any) -> pd.Series:
+            """A score that stands in the file as it is moves to the front, rather than showing twice."""
+            for place, column in enumerate(own):
+                if column.dtype.kind == "f" == values.dtype.kind and np.array_equal(column, values):
+                    return own.pop(place)
+            return pd.Series(values, rows.index, name=name)
+
+        first = [leading(name, values) for name, values in {"Row": rows.index, **calls}.items()]
+        return cls([*first, *own], outcomes, positions)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -76,14 +84,9 @@ class Cases:
 
 
 def _contains(column: pd.Series, text: str) -> Bools:
-    # Arrow writes numbers many times faster than Python does.
-    numbers = column.dtype.kind in "iuf"
-    written = (
-        column.astype("double[pyarrow]" if column.dtype.kind == "f" else "int64[pyarrow]")
-        if numbers
-        else column
-    )
-    return np.asarray(written.astype("str").str.contains(text, case=False, regex=False, na=False), dtype=bool)
+    if column.dtype.kind in "iuf":  # Arrow writes numbers many times faster than Python does
+        column = pa.array(column).cast(pa.string()).to_pandas()
+    return np.asarray(column.astype("str").str.contains(text, case=False, regex=False, na=False), dtype=bool)
 
 
 def outcome_column(predictions: Predictions, threshold: float) -> pd.Categorical:
@@ -123,7 +126,7 @@ def _written(value: object) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 
-def demo_case_html(demo: Demo, row: int) -> str:
+def demo_case_html(demo: Demo, row: int, standardised: bool) -> str:
     """One demo case's measurements beside the model's coefficients, those that weigh most in it first."""
     dataset, pushes = demo.dataset, demo.pushes.loc[row]
     rows, is_positive = dataset.source.rows, dataset.predictions.is_positive
@@ -139,4 +142,10 @@ def demo_case_html(demo: Demo, row: int) -> str:
             "reach": pushes.abs() / (pushes.abs().max() or 1),
         }
     ).sort_values("reach", ascending=False)
-    return render("demo_case.html", row=row, dataset=dataset, features=list(features.itertuples()))
+    return render(
+        "demo_case.html",
+        row=row,
+        standardised=standardised,
+        dataset=dataset,
+        features=list(features.itertuples()),
+    )

@@ -24,7 +24,7 @@ CONTROL = "Confidence threshold"
 MOST_WRITTEN, MOST_SHADED = 12, 120
 PAIRS = 6
 #: Stops times cells of the matrix, which bounds the size of a board.
-_MOST_CELLS = 600_000
+_MOST_CELLS = 1_500_000
 _CROWDED_ABOVE = 0.98
 
 
@@ -50,7 +50,7 @@ class ClassPanels:
         axis = ScoreAxis.of(
             calls, bool(np.median(confidence[:: len(confidence) // 10_000 + 1]) > _CROWDED_ABOVE)
         )
-        most = int(np.clip(_MOST_CELLS // len(predictions.classes) ** 2, 20, 600))
+        most = int(np.clip(_MOST_CELLS // len(predictions.classes) ** 2, 30, 1000))
         stops = threshold_control(calls, axis, [0, *include], most)
         return cls(predictions, calls, axis, Control(CONTROL, stops.values, stops.labels, stops.positions))
 

@@ -10,13 +10,12 @@ from evaluator.board.stops import threshold_label
 from evaluator.charts import curves
 from evaluator.charts.several import SERIES, styled
 from evaluator.stats.call_comparison import Calls
-from evaluator.stats.intervals import area_interval
 from evaluator.stats.matching import Hold
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.thresholds import short_threshold
 from evaluator.views.holds import HOLDS, hold_control, holds_for
 from evaluator.views.lineup import Lineup
-from evaluator.views.rates import interval_text, points, row_frames
+from evaluator.views.rates import Area, points, row_frames
 from evaluator.views.render import board
 from evaluator.views.verdicts import verdict_frames
 
@@ -54,10 +53,7 @@ def compare_board(lineup: Lineup, hold: Hold | None = None, include: Iterable[fl
         ticks=ticks,
         series=SERIES,
         rates=[METRICS[key] for key in RATES],
-        area_ranges={
-            key: [interval_text(area_interval(table, key)) for table in contest.tables]
-            for key in lineup.areas
-        },
+        areas={key: [Area.of(table, key) for table in contest.tables] for key in lineup.areas},
         pr=curves.pr_chart(styled(map(curves.pr_line, drawn)), chance),
         roc=curves.roc_chart(styled(map(curves.roc_line, drawn))),
     )

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from evaluator import formats
 from evaluator.analysis import Analysis
 from evaluator.board.format import Board, Frames
@@ -11,15 +9,13 @@ from evaluator.board.stops import MOST_STOPS
 from evaluator.inputs.dataset import Source
 from evaluator.inputs.options import quoted
 from evaluator.notices import InputError
-from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats
 from evaluator.stats.grouping import is_id, split
 from evaluator.stats.groups import FEWEST_CASES, GAPS, Group, group_tables, largest_gaps
-from evaluator.stats.intervals import area_interval
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.slices import Slice
 from evaluator.views.panels import Panels, count_frames
-from evaluator.views.rates import interval_text, points, row_frames
+from evaluator.views.rates import Area, points, row_frames
 from evaluator.views.render import board
 
 RATES = ("recall", "false_alarm_rate", "precision", "flagged")
@@ -30,7 +26,7 @@ GAP_NAMES = {
     "demographic_parity": ("Gap in cases flagged", "demographic parity"),
 }
 #: Stops times groups, which bounds the size of a board.
-_MOST_FRAMES = 4000
+_MOST_FRAMES = 8000
 
 
 def group_columns(source: Source) -> list[str]:
@@ -74,16 +70,10 @@ def groups_board(
         column=column,
         groups=groups,
         rates=[METRICS[key] for key in RATES],
-        aucs=None if dataset.labels_only else [_auc(group) for group in groups],
+        aucs=None if dataset.labels_only else [Area.of(group.table, "roc_auc") for group in groups],
         gaps=GAP_NAMES,
         fewest=FEWEST_CASES,
     )
-
-
-def _auc(group: Group) -> tuple[float, str]:
-    if not group.table.has_both_classes:
-        return np.nan, "one class only"
-    return areas(group.table).roc_auc, interval_text(area_interval(group.table, "roc_auc"))
 
 
 def _gap_frames(groups: Sequence[Group], thresholds: Floats) -> Frames:

@@ -75,16 +75,16 @@ class Lineup:
         try:
             shared = on_same_cases(models)
         except InputError as reason:
-            shared, predictions = None, [dataset.predictions for dataset in models.values()]
+            paired, predictions = False, [dataset.predictions for dataset in models.values()]
             text = (
                 f"Not paired. {reason} Each model is judged on its own cases, which may differ in difficulty."
             )
             notices.append(Notice("unpaired", text))
         else:
-            predictions = list(shared.models.values())
+            paired, predictions = True, list(shared.models.values())
             own = {notice for dataset in models.values() for notice in dataset.source.notices}
             notices += [notice for notice in dict.fromkeys(shared.source.notices) if notice not in own]
-        contest = Contest.of(predictions, same_rows=bool(shared), prevalence=analysis.scenario.prevalence)
+        contest = Contest.of(predictions, same_rows=paired, prevalence=analysis.scenario.prevalence)
         if not all(table.has_both_classes for table in contest.tables):
             raise InputError("Comparing models needs cases of both classes.")
         return cls(tuple(models), contest, tuple(notices))

@@ -44,6 +44,10 @@ class Ranking:
     pr: Figure
     roc: Figure
 
+    @property
+    def means(self) -> list[float]:
+        return list(map(by_class.macro_average, self.areas.values()))
+
     @classmethod
     def of(cls, predictions: ClassPredictions) -> Self:
         areas, top_k = by_class.one_vs_rest_areas(predictions), by_class.top_k_accuracy(predictions)

@@ -1,12 +1,17 @@
 """The frames of one row in a table of models or groups: its counts, and its rates with their intervals."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from evaluator import formats
 from evaluator.board.format import Frames
+from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats
 from evaluator.stats.counts import CELLS, CountTable
-from evaluator.stats.intervals import metric_interval
+from evaluator.stats.intervals import area_interval, metric_interval
 from evaluator.stats.metrics import METRICS
 from evaluator.views.panels import written
 
@@ -18,9 +23,10 @@ def row_frames(row: int, table: CountTable, thresholds: Floats, keys: Iterable[s
     for key in keys:
         metric = METRICS[key]
         values, (low, high) = metric.compute(counts), metric_interval(table, key, thresholds)
+        spans = list(map(formats.span, written(metric, low), written(metric, high)))
         frames |= {
             key: written(metric, values),
-            f"{key}_range": list(map(formats.span, written(metric, low), written(metric, high))),
+            f"{key}_range": np.where(np.isnan(values), metric.undefined_when, spans).tolist(),
             f"{key}_at": values.round(4),
             f"{key}_low": low.round(3),
             f"{key}_high": high.round(3),
@@ -28,8 +34,23 @@ def row_frames(row: int, table: CountTable, thresholds: Floats, keys: Iterable[s
     return {f"{name}{row}": column for name, column in frames.items()}
 
 
-def interval_text(ends: Iterable[float]) -> str:
-    return formats.span(*map(formats.decimal, ends))
+@dataclass(frozen=True)
+class Area:
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, table: CountTable, key: str) -> Self:
+        if not table.has_both_classes:
+            return cls(np.nan, np.nan, np.nan)
+        return cls(getattr(areas(table), key), *area_interval(table, key))
+
+    @property
+    def interval(self) -> str:
+        if np.isnan(self.value):
+            return "there is only one class"
+        return formats.span(formats.decimal(self.low), formats.decimal(self.high))
 
 
 def points(difference: float) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -16,13 +15,9 @@ _SMALLEST_P = 0.001
 def verdict_words(verdict: Verdict, names: Sequence[str]) -> str:
     if verdict.leader is None:
         return "Undefined here"
-    leader = names[verdict.leader]
     if verdict.is_clear:
-        return f"{leader} is {'better' if len(names) == 2 else 'best'}"
-    if not verdict.beaten:
-        return "Too close to call"
-    close = [leader, *(names[model] for model in verdict.too_close)]
-    return f"Too close to call between {', '.join(close[:-1])} and {close[-1]}"
+        return f"{names[verdict.leader]} is {'better' if len(names) == 2 else 'best'}"
+    return "Too close to call"
 
 
 def p_words(p: float) -> str:
@@ -35,7 +30,7 @@ def p_words(p: float) -> str:
 def verdict_frames(
     name: str, comparison: Comparison, models: Sequence[str], written: Callable[[float], str], stops: int
 ) -> Frames:
-    """The verdict (`NAME_verdict`), the leader's narrowest lead, and each pair's difference (`NAME0` and on).
+    """The verdict (`NAME_verdict`), the least sure lead, and each pair's difference (`NAME0` and on).
 
     A comparison of areas is the same at every stop.
     """
@@ -51,23 +46,25 @@ def verdict_frames(
     def interval(start: float, end: float) -> str:
         return "no interval" if math.isnan(start + end) else f"{signed(start)} to {signed(end)}"
 
-    def narrowest_lead(verdict: Verdict, stop: int) -> str:
-        own = [verdict.leader in (pair.a, pair.b) for pair in pairs]
-        if not any(own):
+    def least_sure_lead(verdict: Verdict, stop: int) -> str:
+        own = [index for index, pair in enumerate(pairs) if verdict.leader in (pair.a, pair.b)]
+        if not own:
             return ""
-        index = min(compress(range(len(pairs)), own), key=lambda index: abs(value[index, stop]))
+        index = max(own, key=lambda index: (np.fmin(p[index, stop], 1), -abs(value[index, stop])))
         a, b, ends = pairs[index].a, pairs[index].b, np.array([low[index, stop], high[index, stop]])
         if a != verdict.leader:
             a, b, ends = b, a, -ends[::-1]
-        lead, test = abs(value[index, stop]), f"({interval(*ends)}; {p_words(p[index, stop])})"
-        if not lead:
-            return f"{models[a]} is level with {models[b]} {test}."
-        return f"{models[a]} leads {models[b]} by {written(lead)} {test}."
+        lead = abs(value[index, stop])
+        standing = f"leads {models[b]} by {written(lead)}" if lead else f"is level with {models[b]}"
+        words = f"{models[a]} {standing} ({interval(*ends)}; {p_words(p[index, stop])})."
+        if verdict.beaten and verdict.too_close:
+            words += f" It clearly beats {len(verdict.beaten)} of the {len(own)} others."
+        return words
 
     verdicts = [comparison.verdict(stop) for stop in range(value.shape[1])]
     frames: Frames = {
         f"{name}_verdict": [verdict_words(verdict, models) for verdict in verdicts],
-        f"{name}_lead": [narrowest_lead(verdict, stop) for stop, verdict in enumerate(verdicts)],
+        f"{name}_lead": [least_sure_lead(verdict, stop) for stop, verdict in enumerate(verdicts)],
         f"{name}_clear": [verdict.is_clear for verdict in verdicts],
     }
     reach = 2 * np.nan_to_num(np.abs([value, low, high])).max() or 1
