@@ -1,4 +1,4 @@
-"""How fast each lesson's control plays, beside Explore's, and how long a lesson takes to build on large data."""
+"""How fast each lesson's control plays, beside Explore's, and how long each takes to build."""
 
 from collections.abc import Iterator
 

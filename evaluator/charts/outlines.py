@@ -4,15 +4,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.charts.theme import Trace
+from evaluator.stats.arrays import Ints
 
 #: Path units to one unit of the figure. Whole numbers keep a path short.
 UNITS = 1000
 
 
-def _whole(x: ArrayLike, y: ArrayLike) -> np.ndarray:
+def _whole(x: ArrayLike, y: ArrayLike) -> Ints:
     """Points in path units, less those that are undefined."""
     points = np.column_stack(np.broadcast_arrays(x, y)) * UNITS
-    return np.rint(points[~np.isnan(points).any(axis=1)]).astype(int)
+    return np.asarray(np.rint(points[~np.isnan(points).any(axis=1)]), dtype=np.intp)
 
 
 def through(x: ArrayLike, y: ArrayLike) -> str:

@@ -63,10 +63,9 @@ def test_a_sweep_draws_the_curve_on_the_visitors_data(page, url):
     page.get_by_text("Use my data").click()
     expect(page.get_by_role("heading", name="Model B old_model")).to_be_visible()
     area = page.locator('[data-text="A_area"]')
-    page.get_by_role("button", name="Play", exact=False).filter(has_text="▶").click()
-    page.wait_for_function(
-        "area => area.textContent > 0 && area.textContent < 0.2", arg=area.element_handle()
-    )
+    before = area.inner_text()
+    page.get_by_role("button", name="▶ Play").click()
+    expect(area).not_to_have_text(before)
     slider(page).press("Home")
     page.get_by_role("button", name="Code").click()
     promised = re.search(

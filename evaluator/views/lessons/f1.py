@@ -82,6 +82,6 @@ LESSON = Lesson(
     "Why F1 is a harmonic mean",
     "F1 folds precision and recall into one number, but not by plain averaging.",
     "The harmonic mean stays near the smaller of two numbers, so F1 is high only when both are. "
-    "Precision 1 with recall near 0 gives an F1 near 0, where the plain average would give 0.5.",
+    "Precision 1 with recall near 0 gives an F1 near 0, where a plain average gives 0.5.",
     _teach,
 )

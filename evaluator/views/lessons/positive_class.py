@@ -2,6 +2,8 @@
 
 import math
 
+from numpy.typing import ArrayLike
+
 from evaluator import formats
 from evaluator.stats.metrics import METRICS
 from evaluator.views.lessons.lesson import Content, Lesson, threshold_scene
@@ -48,10 +50,8 @@ def _teach(subject: Subject) -> Content:
     def snippet(threshold: float) -> Snippet:
         plain, counts = subject.snippet_at(threshold, keys), subject.table.at(threshold)
         arguments = f"(1 - y, 1 - flagged{subject.weights})"
-        backwards = {
-            f"*metrics.confusion_matrix{arguments}.ravel()": [
-                float(cell) for cell in (counts.tp, counts.fn, counts.fp, counts.tn)
-            ],
+        backwards: dict[str, ArrayLike] = {
+            f"*metrics.confusion_matrix{arguments}.ravel()": [counts.tp, counts.fn, counts.fp, counts.tn],
             f"metrics.recall_score{arguments}": subject.metric("specificity", threshold),
         }
         return Snippet(plain.setup, {**plain.prints, **backwards})
