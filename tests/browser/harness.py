@@ -28,7 +28,7 @@ def free_port():
 @contextmanager
 def running(command, url, **settings):
     """Start a server, wait until `url` answers, and stop it afterwards."""
-    with subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, **settings) as process:
+    with subprocess.Popen([*map(str, command)], **settings) as process:
         try:
             for _ in range(600):
                 assert process.poll() is None, f"{command} stopped"
@@ -96,6 +96,7 @@ def settle(page):
     """Wait until Streamlit has finished running and every chart in sight is drawn."""
     page.wait_for_function(
         """() => document.querySelector("[data-test-script-state=notRunning]")
+             && !document.querySelector(".stBidiComponent:not(:has(.tl > *))")
              && [...document.querySelectorAll(".tl-plot")]
                   .every((p) => !p.checkVisibility() || p.firstChild)"""
     )
