@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from evaluator.ui import frame, server
+from evaluator.ui import frame, server, upkeep
 
 PAGES = ("explore", "data", "decide", "diagnose", "compare", "learn", "present")
 
 
 def main() -> None:
     st.set_page_config(page_title="Threshold Lab", page_icon=frame.ICON, layout="wide")
+    upkeep.warm_up()
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), default=name == PAGES[0]) for name in PAGES]
     with frame.around_page():
         st.navigation(pages, position="top").run()
 
 
 # A callable, because with a script Streamlit would serve a direct link to pages/ without this frame.
-app = st.App(main, routes=server.ROUTES)
+app = st.App(main, routes=server.ROUTES, lifespan=server.lifespan)

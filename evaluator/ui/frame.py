@@ -21,7 +21,7 @@ from evaluator.views.context import describe
 _HERE = Path(__file__).parent
 ICON = _HERE / "icon.svg"
 #: These change how every number reads, so they stay in sight. The other notices fold away.
-_IN_SIGHT = {"looks_inverted", "one_class", "not_converged"}
+_IN_SIGHT = {"looks_inverted", "one_class", "not_converged", "between_edges"}
 
 
 @contextmanager

@@ -112,7 +112,7 @@ def _confirm(draft: Draft) -> None:
         reading = draft.reading
     facts = [draft.file.name]
     if reading.table:
-        rows, columns = reading.table.frame.shape
+        rows, columns = reading.table.rows, len(reading.table.frame.columns)
         facts += [formats.plural(rows, "row"), formats.plural(columns, "column")]
     with st.container(horizontal=True, vertical_alignment="center"):
         say(" · ".join(facts), "title")
