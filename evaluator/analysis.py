@@ -12,8 +12,9 @@ from evaluator.inputs.dataset import Dataset
 from evaluator.inputs.options import listed, quoted
 from evaluator.notices import InputError, Notice
 from evaluator.stats.areas import Areas, areas
+from evaluator.stats.bins import area_errors, calibration_errors, within_bins
 from evaluator.stats.calibration import Calibration, calibration
-from evaluator.stats.checks import check_accuracy, check_table
+from evaluator.stats.checks import check_accuracy, check_bins, check_table
 from evaluator.stats.choice import Choice, choose
 from evaluator.stats.costs import Costs, amount_table
 from evaluator.stats.counts import CountTable
@@ -22,6 +23,13 @@ from evaluator.stats.intervals import area_interval
 from evaluator.stats.scenario import Scenario
 
 AREA_NAMES = {"roc_auc": "ROC AUC", "average_precision": "Average precision"}
+CALIBRATION_NAMES = {
+    "brier": "Brier score",
+    "log_loss": "Log loss",
+    "calibration_intercept": "Calibration intercept",
+    "calibration_slope": "Calibration slope",
+}
+NO_ROWS = "This needs the rows of a file or data frame, and this data came as bare arrays or as counts."
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +64,7 @@ class Analysis:
     @property
     def rows(self) -> pd.DataFrame:
         if (rows := self.dataset.source.rows) is None:
-            raise InputError("This needs the rows of a file or data frame, and this data came without them.")
+            raise InputError(NO_ROWS)
         return rows
 
     def column(self, name: str) -> pd.Series:
@@ -78,12 +86,24 @@ class Analysis:
     def area_intervals(self) -> dict[str, tuple[float, float]]:
         if self.dataset.labels_only:
             return dict.fromkeys(AREA_NAMES, (np.nan, np.nan))
-        return {key: area_interval(self.table, key) for key in AREA_NAMES}
+        return {key: self._widened(key, *area_interval(self.table, key)) for key in AREA_NAMES}
+
+    def _widened(self, key: str, low: float, high: float) -> tuple[float, float]:
+        error = self.worst_errors.get(key, 0.0)
+        return max(low - error, 0.0), min(high + error, 1.0)
+
+    @cached_property
+    def worst_errors(self) -> dict[str, float]:
+        """The most that bins can have moved each metric that needs every score. Empty without bins."""
+        if not self.table.binned:
+            return {}
+        errors = area_errors(self.table) | (calibration_errors(self.table) if self.has_probabilities else {})
+        return {key: error for key, error in errors.items() if not np.isnan(error)}
 
     @cached_property
     def calibration(self) -> Calibration:
         """Only meaningful where `has_probabilities`."""
-        return calibration(self.table)
+        return calibration(within_bins(self.table, 0.5, 0.5))
 
     @property
     def has_probabilities(self) -> bool:
@@ -121,6 +141,8 @@ class Analysis:
         """With a threshold, also those about it; `choice` is where it may have come from."""
         names = self.dataset.positive, self.dataset.negative
         found = [*self.dataset.source.notices, *check_table(self.observed, self.areas.roc_auc, *names)]
+        errors = {(AREA_NAMES | CALIBRATION_NAMES)[key]: error for key, error in self.worst_errors.items()}
+        found += check_bins(self.table, errors, threshold)
         if self.scenario.prevalence is not None:
             assumed, seen = map(formats.percent, (self.scenario.prevalence, self.observed.prevalence))
             found.append(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evaluator import formats
-from evaluator.analysis import AREA_NAMES, Analysis
+from evaluator.analysis import AREA_NAMES, CALIBRATION_NAMES, Analysis
 from evaluator.inputs.options import listed, quoted
 from evaluator.notices import InputError, Notice
 from evaluator.stats.benefit import net_benefit
@@ -15,19 +15,14 @@ from evaluator.stats.counts import CELLS, Counts
 from evaluator.stats.intervals import metric_interval, roc_auc_se
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.outlook import Outlook, outlook
+from evaluator.stats.thresholds import edge_used
 
-_CALIBRATION_NAMES = {
-    "brier": "Brier score",
-    "log_loss": "Log loss",
-    "calibration_intercept": "Calibration intercept",
-    "calibration_slope": "Calibration slope",
-}
 #: Every metric that a point has, by key.
 METRIC_NAMES = {
     **{key: metric.name for key, metric in METRICS.items()},
     **AREA_NAMES,
     "roc_auc_se": "AUC standard error",
-    **_CALIBRATION_NAMES,
+    **CALIBRATION_NAMES,
     "net_benefit": "Net benefit",
     "cost": "Total cost",
 }
@@ -69,6 +64,11 @@ class Point:
     @cached_property
     def counts(self) -> Counts:
         return self.analysis.table.at(self.threshold)
+
+    @property
+    def edge(self) -> float:
+        """The threshold that the counts are exact for. It differs only from one inside a bin of scores."""
+        return edge_used(self.analysis.table, self.threshold)
 
     @property
     def notices(self) -> list[Notice]:
@@ -119,7 +119,7 @@ class Point:
             return NOT_PROBABILITIES
         elif key == "net_benefit":
             value, reason = (
-                net_benefit(analysis.table, self.threshold).item(),
+                net_benefit(analysis.table, self.edge).item(),
                 "it needs a threshold from 0 to below 1",
             )
         else:

@@ -10,7 +10,7 @@ from evaluator.board.format import Control
 from evaluator.charts.score_axis import ScoreAxis, round_numbers
 from evaluator.stats.arrays import Floats, run_starts
 from evaluator.stats.counts import ClassScores, CountTable
-from evaluator.stats.thresholds import short_threshold, shortest_between
+from evaluator.stats.thresholds import edge_used, short_threshold, shortest_between
 
 MOST_STOPS = 2000
 
@@ -19,7 +19,10 @@ def threshold_control(
     table: CountTable, axis: ScoreAxis, include: Iterable[float] = (), most: int = MOST_STOPS
 ) -> Control:
     """`include` are thresholds that must be stops, such as typed, chosen and pinned ones."""
-    stops = np.union1d(_stops(table, axis, most), np.fromiter(include, dtype=float))
+    stops = _stops(table, axis, most)
+    if table.binned:
+        stops = np.array([edge_used(table, stop) for stop in stops.tolist()])
+    stops = np.union1d(stops, np.fromiter(include, dtype=float))
     labels = [threshold_label(stop, table) for stop in stops.tolist()]
     return Control("Threshold", stops, labels, axis.position(stops))
 

@@ -1,5 +1,6 @@
 """From a table with settled roles to a dataset."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,46 @@ from evaluator.inputs.conversions import LABELS_ONLY, one_vs_rest, one_vs_rest_n
 from evaluator.inputs.dataset import Dataset, MulticlassDataset, Source
 from evaluator.inputs.decimals import complement, from_percent
 from evaluator.inputs.labels import MISSING, STRAY, negative_name
+from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.meaning import is_lone_confidence
 from evaluator.inputs.options import ReadOptions, listed, quoted
 from evaluator.inputs.roles import Roles
 from evaluator.inputs.table import Table, numbered
 from evaluator.notices import InputError, Notice
 from evaluator.stats.arrays import Bools, Floats
+from evaluator.stats.bins import pooled
 from evaluator.stats.predictions import ClassPredictions, Predictions
 
 
 def build_dataset(table: Table, options: ReadOptions) -> Dataset | MulticlassDataset:
     """Raises a `Question` where the options leave two readings open."""
+    dataset = _build(table, options)
+    return dataset if table.counted is None else _with_tally(dataset, table)
+
+
+def _with_tally(dataset: Dataset | MulticlassDataset, table: Table) -> Dataset:
+    """The lines of a counted table have been read as rows. Give each what it stands for."""
+    if not isinstance(dataset, Dataset):
+        raise NeedsRows("more than two classes", "Set one against the rest with --positive")
+    counted, source, lines = table.counted, dataset.source, dataset.predictions
+    assert counted and source.rows is not None
+    kept, ends = source.rows.index.to_numpy(), [lines.score] * 2
+    if counted.tally.highest is not None:  # whatever converted the bins' bottoms converts their tops
+        frame = table.frame.assign(**{source.options.scores[0]: counted.tally.highest})
+        tops = _build(replace(table, frame=frame), source.options)
+        assert isinstance(tops, Dataset)
+        ends[1] = tops.predictions.score
+    tally = replace(counted.tally.take(kept), highest=np.maximum(*ends))
+    predictions = pooled(
+        Predictions(
+            lines.is_positive, np.minimum(*ends), counted.weight[kept], tally.squares is not None, tally
+        )
+    )
+    source = replace(source, rows=None, id_column=None, dropped=table.dropped + table.rows - predictions.rows)
+    return replace(dataset, models=dict.fromkeys(dataset.models, predictions), source=source)
+
+
+def _build(table: Table, options: ReadOptions) -> Dataset | MulticlassDataset:
     roles = Roles(table, options)
     roles.settle()
     cases, options = _Cases(roles), roles.options
@@ -139,8 +169,12 @@ class _Cases:
         if self._left_out is not None:
             rows = rows & ~self._left_out
         if count := int(np.count_nonzero(rows)):
-            which = numbered(self.roles.table.frame.index[rows], count)
-            self.note("rows_dropped", f"Left out {count:,} of {len(rows):,} rows for {reason}: {which}.")
+            table = self.roles.table
+            if table.counted:
+                count = int(table.counted.tally.rows[rows].sum())
+            else:
+                reason += f": {numbered(table.frame.index[rows], count)}"
+            self.note("rows_dropped", f"Left out {count:,} of {table.rows:,} rows for {reason}.")
             self._left_out = rows if self._left_out is None else rows | self._left_out
 
 

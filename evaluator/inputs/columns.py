@@ -36,9 +36,13 @@ class Labels:
 
 
 class Column:
-    def __init__(self, name: str, cells: pd.Series, likely_decimal: str | None = None) -> None:
+    def __init__(
+        self, name: str, cells: pd.Series, likely_decimal: str | None = None, repeats: Floats | None = None
+    ) -> None:
         self.name = name
         self.cells = cells
+        #: The number of rows that each cell stands for, where rows were counted together.
+        self._repeats = repeats
         self._likely_decimal = likely_decimal
         self._parsed: dict[str | None, Numbers] = {}
 
@@ -96,13 +100,13 @@ class Column:
     def labels(self) -> Labels:
         cells = _hashable(self.cells)
         values = _hashable(self._sampled_cells).dropna().unique().tolist()
-        if len(values) == 2:  # the usual case, where two comparisons beat hashing every row
+        if len(values) == 2 and self._repeats is None:  # usual, and two comparisons beat hashing every row
             matches = [cells.eq(value).to_numpy(bool, na_value=False) for value in values]
             sizes = [int(np.count_nonzero(match)) for match in matches]
             if sum(sizes) == len(cells):
                 return Labels(values, matches[1].view(np.int8), dict(zip(values, sizes, strict=True)))
         codes, distinct = pd.factorize(cells)
-        values, sizes = distinct.tolist(), np.bincount(codes + 1)[1:].tolist()
+        values, sizes = distinct.tolist(), np.bincount(codes + 1, self._repeats)[1:].astype(int).tolist()
         return Labels(values, codes, dict(zip(values, sizes, strict=True)))
 
     def numbers(self, decimal: str | None) -> Numbers:
@@ -123,8 +127,12 @@ class Column:
         """Name the first faulty row, if there is one."""
         if faulty is not None and faulty.any():
             rows = np.flatnonzero(faulty.reshape(len(faulty), -1).any(axis=1))
-            where = f"Column {quoted(self.name)}, row {self.cells.index[rows[0]]}"
-            more = f" The same goes for {len(rows) - 1:,} more." if len(rows) > 1 else ""
+            where, count = f"Column {quoted(self.name)}", len(rows)
+            if self._repeats is None:
+                where += f", row {self.cells.index[rows[0]]}"
+            else:
+                count = int(self._repeats[rows].sum())
+            more = f" The same goes for {count - 1:,} more." if count > 1 else ""
             raise InputError(f"{where}: {quoted(self.cells.iloc[rows[0]])} {fault}.{more}")
 
     @cached_property

@@ -11,6 +11,7 @@ from evaluator.inputs.labels import Classes, choose_positive, negative_name
 from evaluator.inputs.options import quoted
 from evaluator.notices import InputError, Notice
 from evaluator.stats.arrays import Floats
+from evaluator.stats.bins import pooled
 from evaluator.stats.predictions import Predictions
 
 LABELS_ONLY = Notice(
@@ -70,8 +71,13 @@ def inverted(dataset: Dataset) -> Dataset:
     models, source = dict(dataset.models), dataset.source
     notices = list(source.notices)
     for name, predictions in dataset.models.items():
-        score, notice = reversed_scores(name, predictions.score)
-        models[name] = replace(predictions, score=score)
+        tally = predictions.tally
+        if tally and tally.highest is not None:  # a bin's top becomes its bottom
+            (score, highest), notice = reversed_scores(name, np.array([tally.highest, predictions.score]))
+            models[name] = pooled(replace(predictions, score=score, tally=replace(tally, highest=highest)))
+        else:
+            score, notice = reversed_scores(name, predictions.score)
+            models[name] = replace(predictions, score=score)
         if notice in notices:  # turned back
             notices.remove(notice)
         else:

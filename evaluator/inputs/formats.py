@@ -12,13 +12,15 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from evaluator.inputs.count_file import is_count_file, read_count_file
 from evaluator.inputs.delimited import Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
 from evaluator.inputs.limits import MAX_BYTES, check_size
 from evaluator.inputs.options import Question, ReadOptions, quoted
+from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Notice
 
-_GZIP, _ZIP, _PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+_GZIP, _ZIP, PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _FENCE = re.compile(rb"\s*```\w*")
 # A comment before JSON is an error, but one that the JSON parser words best.
@@ -36,7 +38,8 @@ class Parsed:
     sheet: str | None = None
 
 
-def parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed:
+def parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed | Table:
+    """A saved count table needs no tidying, and comes as a finished `Table`."""
     try:
         return _parse(data, options, progress)
     except InputError:
@@ -51,7 +54,7 @@ def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.reset_index(named) if named else frame
 
 
-def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed:
+def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed | Table:
     if data.startswith(_GZIP):
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
         check_size(len(data))
@@ -59,15 +62,18 @@ def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed:
         _check_workbook_size(data)
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _read_workbook(data, options)
-    if data.startswith(_PARQUET):
-        return Parsed(_as_records(_read_parquet(data, progress)))
+    if data.startswith(PARQUET):
+        return Parsed(from_arrow(_read_parquet(data, progress)))
     if _PICKLE.match(data):
         raise InputError(f"Pickles are never opened, since they can run code. Save the table as {_FORMATS}.")
     text, notices = _as_utf8(data, options.encoding)
     if fence := _FENCE.match(text):  # pasted from a chat or a README
         text = text[fence.end() :].rstrip().removesuffix(b"```")
     if _JSON.match(text):
-        parsed = _read_json(text, options)
+        content = _load_json(text)
+        if is_count_file(content):
+            return read_count_file(content)
+        parsed = _from_json(content, options)
         return replace(parsed, notices=notices + parsed.notices)
     frame, more = read_delimited(text, options.header, progress)
     return Parsed(frame, notices + more)
@@ -105,7 +111,7 @@ def _as_records(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
-def _read_parquet(data: bytes, progress: Progress) -> pd.DataFrame:
+def _read_parquet(data: bytes, progress: Progress) -> pa.Table:
     import pyarrow.parquet
 
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
@@ -118,22 +124,28 @@ def _read_parquet(data: bytes, progress: Progress) -> pd.DataFrame:
         size, rows = size + batch.nbytes, rows + len(batch)
         check_size(size)
         progress(rows / about.num_rows)
-    table = pa.Table.from_batches(batches, file.schema_arrow)
+    return pa.Table.from_batches(batches, file.schema_arrow)
+
+
+def from_arrow(table: pa.Table) -> pd.DataFrame:
     if any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten().replace_schema_metadata()
-    return with_index_as_columns(table.to_pandas())
+    return _as_records(with_index_as_columns(table.to_pandas()))
 
 
-def _read_json(text: bytes, options: ReadOptions) -> Parsed:
+def _load_json(text: bytes) -> Any:
     try:
         try:
-            content = json.loads(text)
+            return json.loads(text)
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 raise
-            content = json.loads(b"[" + re.sub(rb"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", b",", text) + b"]")
+            return json.loads(b"[" + re.sub(rb"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", b",", text) + b"]")
     except json.JSONDecodeError as error:
         raise InputError(f"The JSON is broken in line {error.lineno}: {error.msg}.") from error
+
+
+def _from_json(content: Any, options: ReadOptions) -> Parsed:
     if isinstance(content, dict):
         if content.keys() >= {"columns", "data"}:
             return Parsed(_as_records(pd.DataFrame(content["data"], columns=content["columns"])))

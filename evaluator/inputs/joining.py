@@ -20,6 +20,8 @@ from evaluator.stats.predictions import Predictions
 
 def join_truth(predictions: Table, truth: Table, options: ReadOptions) -> Table:
     """The predictions with the columns of a file of true labels. Rows keep their numbers in the first."""
+    if predictions.counted or truth.counted:
+        raise InputError("A count table has its true labels already, and no ids to join on.")
     name = options.id or _shared_id(predictions, truth)
     keys = [table.column(name, "id") for table in (predictions, truth)]
     (left, right), dropped, notices = _match([key.cells for key in keys], [predictions.name, truth.name])
@@ -81,6 +83,8 @@ def join_models(datasets: Sequence[Dataset | MulticlassDataset], options: ReadOp
 
 def _rows_and_ids(dataset: Dataset, options: ReadOptions) -> tuple[pd.DataFrame, pd.Series]:
     source = dataset.source
+    if dataset.predictions.tally:
+        raise InputError(f"{quoted(source.name)} holds counts, not rows, so its cases cannot be paired.")
     if source.rows is None or source.id_column is None or not (options.id or _is_id(source.id_column)):
         raise InputError(f"{quoted(source.name)} needs an id column (--id), so that its rows can be paired.")
     return source.rows, source.rows[source.id_column]

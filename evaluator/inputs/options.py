@@ -1,8 +1,8 @@
 """How to read a file: the choices a user can make, and the question raised where one is needed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
 
 from evaluator.notices import InputError
 
@@ -51,6 +51,12 @@ class ReadOptions:
             value, choices = getattr(self, option.name), option.metadata["choices"]
             if choices and value not in (None, *choices):
                 raise InputError(f"{flag(option.name)} is one of {listed(choices)}, not {quoted(value)}.")
+
+    def over(self, settled: Self) -> Self:
+        """These options, and `settled` wherever they are silent."""
+        return replace(
+            settled, **{name: value for name, value in vars(self).items() if value not in (None, ())}
+        )
 
 
 class Question(InputError):

@@ -1,22 +1,29 @@
 """The ways in: bytes, files and data frames."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from evaluator.inputs.building import build_dataset
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.inputs.delimited import Progress
-from evaluator.inputs.formats import parse, with_index_as_columns
+from evaluator.inputs.formats import PARQUET, from_arrow, parse, with_index_as_columns
 from evaluator.inputs.joining import join_models, join_truth
-from evaluator.inputs.limits import MAX_BYTES, check_size
+from evaluator.inputs.limits import MAX_BYTES, NeedsRows, check_size
 from evaluator.inputs.options import ReadOptions, quoted
 from evaluator.inputs.proposal import propose
 from evaluator.inputs.table import Table, tidy
 from evaluator.notices import InputError
+
+if TYPE_CHECKING:
+    from evaluator.inputs.parquet import Parquet
 
 __all__ = ["build_dataset", "from_frame", "propose", "read_file", "read_table"]
 
@@ -28,16 +35,15 @@ def read_table(data: bytes, name: str, options: ReadOptions, progress: Progress 
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(hashlib.sha256, data)
         parsed = parse(data, options, report)
-        frame, notices = tidy(parsed.frame)
+        if isinstance(parsed, Table):
+            table = parsed
+        else:
+            frame, notices = tidy(parsed.frame)
+            table = Table(
+                frame=frame, sheets=parsed.sheets, sheet=parsed.sheet, notices=(*parsed.notices, *notices)
+            )
     report(1.0)
-    return Table(
-        frame=frame,
-        name=name,
-        digest=digest.result().hexdigest(),
-        sheets=parsed.sheets,
-        sheet=parsed.sheet,
-        notices=(*parsed.notices, *notices),
-    )
+    return replace(table, name=name, digest=digest.result().hexdigest())
 
 
 def read_file(
@@ -48,6 +54,8 @@ def read_file(
 ) -> Dataset | MulticlassDataset:
     """Several paths are several models. They, and a file of true labels, are joined on an id."""
     paths = [path] if isinstance(path, str | Path) else path
+    if len(paths) == 1 and truth_file is None and (counted := _count(Path(paths[0]), options, progress)):
+        return counted
     tables = [_open(Path(path), options, progress) for path in paths]
     if truth_file is not None:
         truth = _open(Path(truth_file), options, progress)
@@ -56,8 +64,24 @@ def read_file(
     return datasets[0] if len(datasets) == 1 else join_models(datasets, options)
 
 
-def from_frame(frame: pd.DataFrame, options: ReadOptions) -> Dataset | MulticlassDataset:
-    """By the same rules as a file. Rows go by the frame's index, or by position where that is no number."""
+def from_frame(frame: Any, options: ReadOptions) -> Dataset | MulticlassDataset:
+    """By the same rules as a file. Rows go by the frame's index, or by position where that is no number.
+
+    A lazy frame is counted by its own engine, and only the counts come back.
+    """
+    if not isinstance(frame, pd.DataFrame):
+        import narwhals as nw
+
+        from evaluator.inputs.lazy import from_lazy
+
+        wrapped = nw.from_native(frame, pass_through=True)
+        if isinstance(wrapped, nw.LazyFrame):
+            return from_lazy(wrapped, options)
+        if not isinstance(wrapped, nw.DataFrame):
+            raise InputError(
+                f"A frame is from pandas, Polars, Arrow, DuckDB or Spark, not {quoted(type(frame).__name__)}."
+            )
+        frame = from_arrow(wrapped.to_arrow()).reset_index(drop=True)
     frame = with_index_as_columns(frame)
     if frame.index.dtype.kind not in "iu" or not frame.index.is_unique:
         frame = frame.reset_index(drop=True)
@@ -65,11 +89,51 @@ def from_frame(frame: pd.DataFrame, options: ReadOptions) -> Dataset | Multiclas
     return build_dataset(Table(frame=frame, notices=tuple(notices)), options)
 
 
-def _open(path: Path, options: ReadOptions, progress: Progress | None) -> Table:
+def _count(path: Path, options: ReadOptions, progress: Progress | None) -> Dataset | MulticlassDataset | None:
+    """Large Parquet, counted in place. None for whatever is to be loaded instead."""
+    parquet = _parquet(path)
+    if parquet is None or not parquet.is_large:
+        return None
     try:
+        if find_spec("duckdb"):
+            return parquet.count(options, progress)
+    except NeedsRows:
+        if not parquet.fits:
+            raise
+    if not parquet.fits:
+        raise InputError(
+            f"{quoted(parquet.name)} is too large to load, and counting it in place needs DuckDB. "
+            'Install it with: pip install "threshold-lab[duckdb]"'
+        )
+    return None
+
+
+def _parquet(path: Path) -> "Parquet | None":
+    with _opening(path):
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(PARQUET)) != PARQUET:
+                    return None
+        elif not path.is_dir():
+            return None
+    from evaluator.inputs.parquet import Parquet
+
+    return Parquet(path)
+
+
+def _open(path: Path, options: ReadOptions, progress: Progress | None) -> Table:
+    with _opening(path):
+        if path.is_dir() and (folder := _parquet(path)):
+            return folder.load()
         check_size(path.stat().st_size)
         with path.open("rb") as file:
             data = file.read() if path.is_file() else file.read(MAX_BYTES + 1)  # a pipe has no size
+    return read_table(data, path.name, options, progress)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"Cannot open {quoted(path.name)}: {error.strerror}.") from error
-    return read_table(data, path.name, options, progress)

@@ -25,22 +25,28 @@ class Roles:
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
         self.table = table
-        self.options = replace(options, sheet=table.sheet)
+        self.options = replace(
+            options.over(table.counted.options) if table.counted else options, sheet=table.sheet
+        )
         self.notices: list[Notice] = []
         self.class_names: tuple[str, ...] = ()
         #: With one score per class, the class of each.
         self.score_classes: list[str] = []
 
     def settle(self) -> None:
+        self.settle_columns()
+        self._settle_classes()
+        self._settle_meaning()
+        self.settle_extras()
+
+    def settle_columns(self) -> None:
+        """Which columns hold the truth and the model's output."""
         is_truth_inferred = self.options.truth is None
         self._check_given_columns()
         self._settle_truth()
         self._settle_outputs()
         if is_truth_inferred and self.options.predicted is None and len(self.scores) == 1:
             candidates.check_is_truth(self.truth, self.scores[0])
-        self._settle_classes()
-        self._settle_meaning()
-        self._settle_extras()
 
     def column(self, option: str) -> Column | None:
         name = getattr(self.options, option)
@@ -232,7 +238,7 @@ class Roles:
         flagged = labels == self.classes.find(positive)
         return score_meaning(score.name, values[flagged], values[~flagged & (labels >= 0)], positive)
 
-    def _settle_extras(self) -> None:
+    def settle_extras(self) -> None:
         free = self._free()
         if self.options.id is None and (ids := best_named(free, "id")):
             self._set(id=ids[0].name)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,14 +13,26 @@ from evaluator.inputs.columns import Column
 from evaluator.inputs.labels import label_key
 from evaluator.inputs.limits import check_width
 from evaluator.inputs.numbers import decimal_mark
-from evaluator.inputs.options import Question, listed, quoted
+from evaluator.inputs.options import Question, ReadOptions, listed, quoted
 from evaluator.notices import InputError, Notice
+from evaluator.stats.arrays import Floats
+from evaluator.stats.predictions import Tally
 
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|avg|overall|summe|gesamt|totale|합계|총계|평균|合計|合计)"
     r"( ?[:(].*)?"
 )
 _MOST_CLOSING_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """What each line of a table stands for, where rows were counted together. Lines are numbered from 0."""
+
+    tally: Tally
+    weight: Floats
+    #: What the counting settled, which holds wherever the reader's options are silent.
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,12 +50,18 @@ class Table:
     #: Cases that a join left out, and the columns that it brought from a file of true labels.
     dropped: int = 0
     truth_columns: tuple[str, ...] = ()
+    counted: Counted | None = None
+
+    @property
+    def rows(self) -> int:
+        return int(self.counted.tally.rows.sum()) if self.counted else len(self.frame)
 
     @cached_property
     def columns(self) -> dict[str, Column]:
         text = [cells.iloc[:100] for _, cells in self.frame.items() if _is_text(cells)]
         decimal = decimal_mark(pd.concat(text)) if text else None
-        return {name: Column(name, cells, decimal) for name, cells in self.frame.items()}
+        repeats = self.counted.tally.rows if self.counted else None
+        return {name: Column(name, cells, decimal, repeats) for name, cells in self.frame.items()}
 
     def column(self, name: str, option: str) -> Column:
         """The column that an option names, in any letter case."""
@@ -58,13 +76,13 @@ class Table:
 def tidy(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     """Distinct names, and only the rows that are cases."""
     check_width(frame.shape[1])
-    names = [" ".join(str(name).split()) for name in frame.columns]
+    names = [str(name).strip() for name in frame.columns]
     filled = [place for place, name in enumerate(names) if name or not _blank(frame.iloc[:, place]).all()]
     if len(filled) < len(names):
         frame = frame.iloc[:, filled]
     notices: list[Notice] = []
-    frame = frame.set_axis(_distinct((names[place] for place in filled), notices), axis=1)
-    frame = _without_closing_rows(_without_repeated_header(_without_blank_rows(frame), notices), notices)
+    frame = frame.set_axis(distinct_names((names[place] for place in filled), notices), axis=1)
+    frame = _without_closing_rows(_without_repeated_header(without_blank_rows(frame), notices), notices)
     if frame.empty:
         raise InputError("There are no rows of data.")
     return frame, notices
@@ -85,11 +103,11 @@ def _blank(cells: pd.Series) -> pd.Series:
     return cells.isna() | (cells.str.strip() == "") if _is_text(cells) else cells.isna()
 
 
-def _distinct(names: Iterable[str], notices: list[Notice]) -> list[str]:
+def distinct_names(names: Iterable[str], notices: list[Notice]) -> list[str]:
     distinct: dict[str, None] = {}
     uses: Counter[str] = Counter()
     for name in names:
-        base = candidate = name or "Unnamed"
+        base = candidate = " ".join(name.split()) or "Unnamed"
         while candidate in distinct:
             uses[base] += 1
             candidate = f"{base} #{uses[base] + 1}"
@@ -101,7 +119,7 @@ def _distinct(names: Iterable[str], notices: list[Notice]) -> list[str]:
     return list(distinct)
 
 
-def _without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
+def without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
     blank = np.ones(len(frame), dtype=bool)
     for name in frame.columns[np.argsort([dtype.kind == "O" for dtype in frame.dtypes], kind="stable")]:
         blank &= _blank(frame[name]).to_numpy(dtype=bool)  # numbers come first, and mostly settle it

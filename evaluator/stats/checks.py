@@ -1,11 +1,13 @@
 """What deserves a second look before anyone trusts the numbers."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 
 from evaluator import formats
 from evaluator.notices import Notice
 from evaluator.stats.arrays import Bools
 from evaluator.stats.counts import Counts, CountTable
+from evaluator.stats.thresholds import edge_used
 
 _FEW_CASES = 30
 _INVERTED_BELOW_AUC = 0.4
@@ -35,6 +37,30 @@ def check_table(table: CountTable, roc_auc: float, positive: str, negative: str)
                 f"{amount} only {formats.plural(size, f'{kind} case')} ({name}), so the metrics could be far "
                 "from what new data would give. Read the intervals.",
             )
+
+
+def check_bins(table: CountTable, errors: Mapping[str, float], threshold: float | None) -> Iterator[Notice]:
+    """`errors` are the most that the bins can have moved each figure, by its name."""
+    if not table.binned:
+        return
+    text = "The scores were counted in narrow bins. Counts at the bins' edges are exact."
+    if errors:
+        bounds = ", ".join(f"{name} {_rounded_up(error)}" for name, error in errors.items())
+        text += f" The most that other figures can be off: {bounds}."
+    yield Notice("binned", text)
+    if threshold is not None and (edge := edge_used(table, threshold)) != threshold:
+        yield Notice(
+            "between_edges",
+            f"Threshold {formats.exact(threshold)} lies inside a bin of scores. "
+            f"The counts are those at the next edge, {formats.exact(edge)}.",
+        )
+
+
+def _rounded_up(error: float) -> str:
+    if not 0 < error < math.inf:
+        return formats.exact(error)
+    decimals = min(max(1 - math.floor(math.log10(error)), 0), 12)
+    return f"{math.ceil(error * 10**decimals) / 10**decimals:.{decimals}f}"
 
 
 def no_better_than_majority(counts: Counts) -> Bools:

@@ -51,6 +51,8 @@ class ClassScores:
     squares: Floats | None = None
     #: Multiplies every count, to assume another prevalence. It leaves `effective_size` alone.
     scale: float = 1.0
+    #: Where scores are in bins, each entry's top. Its score is its bottom, and the classes share their bins.
+    highest: Floats | None = None
 
     @classmethod
     def of(cls, predictions: Predictions, members: Bools) -> Self:
@@ -60,11 +62,16 @@ class ClassScores:
             return cls(scores)
         rows = np.flatnonzero(members & (predictions.weight > 0))
         rows = rows[np.argsort(predictions.score[rows])]
-        weights = predictions.weight[rows]
-        return cls(predictions.score[rows], weights, weights**2 if predictions.sampled else None)
+        side = predictions.take(rows)
+        return cls(side.score, side.weight, side.squares, highest=side.tally.highest if side.tally else None)
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    @property
+    def tops(self) -> Floats:
+        """The highest score in each entry."""
+        return self.scores if self.highest is None else self.highest
 
     @property
     def total(self) -> float:
@@ -166,8 +173,12 @@ class CountTable:
         return any(side.squares is not None for side in self.classes)
 
     @property
+    def binned(self) -> bool:
+        return self.positives.highest is not None
+
+    @property
     def score_range(self) -> tuple[float, float]:
-        ends = [float(side.scores[end]) for side in self.classes if len(side) for end in (0, -1)]
+        ends = [float(end) for side in self.classes if len(side) for end in (side.scores[0], side.tops[-1])]
         return min(ends), max(ends)
 
     @property

@@ -7,6 +7,20 @@ from evaluator.stats.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
+class Tally:
+    """What is left of rows that were counted together, for each entry that stands for them."""
+
+    rows: Floats
+    #: The sum of the rows' squared weights. Only sampling weights have it.
+    squares: Floats | None = None
+    #: The top of the entry's bin, whose bottom is its score. None where no bin holds two different scores.
+    highest: Floats | None = None
+
+    def take(self, entries: Ints | Bools) -> Self:
+        return replace(self, **{name: part[entries] for name, part in vars(self).items() if part is not None})
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """Aligned rows of a two-class problem. Scores are finite, and weights are finite and not negative."""
 
@@ -15,13 +29,33 @@ class Predictions:
     weight: Floats | None = None
     #: Whether weights are sampling weights. Otherwise each is a number of identical rows.
     sampled: bool = False
+    #: Set where rows were counted together. An entry is then a class in one bin, with its rows' total weight.
+    tally: Tally | None = None
 
     def __len__(self) -> int:
         return len(self.score)
 
+    @property
+    def rows(self) -> int:
+        return int(self.tally.rows.sum()) if self.tally else len(self)
+
+    @property
+    def squares(self) -> Floats | None:
+        """Each entry's sum of squared sampling weights."""
+        if self.tally:
+            return self.tally.squares
+        return self.weight**2 if self.sampled and self.weight is not None else None
+
+    @property
+    def highest(self) -> Floats:
+        return self.score if self.tally is None or self.tally.highest is None else self.tally.highest
+
     def take(self, rows: Ints | Bools) -> Self:
         weight = None if self.weight is None else self.weight[rows]
-        return replace(self, is_positive=self.is_positive[rows], score=self.score[rows], weight=weight)
+        tally = self.tally.take(rows) if self.tally else None
+        return replace(
+            self, is_positive=self.is_positive[rows], score=self.score[rows], weight=weight, tally=tally
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +74,7 @@ class ClassPredictions:
 
     def __len__(self) -> int:
         return len(self.truth)
+
+    @property
+    def rows(self) -> int:
+        return len(self)

@@ -26,7 +26,7 @@ def short_threshold(table: CountTable, threshold: float) -> float:
     for side in table.classes:
         entry = int(np.searchsorted(side.scores, threshold))
         if entry:
-            lower = max(lower, float(side.scores[entry - 1]))
+            lower = max(lower, float(side.tops[entry - 1]))
         if entry < len(side):
             upper = min(upper, float(side.scores[entry]))
     low, high = (0.0, 1.0) if table.holds_probabilities else table.score_range
@@ -36,6 +36,15 @@ def short_threshold(table: CountTable, threshold: float) -> float:
     if lower == -math.inf:
         return 0.0 if table.holds_probabilities else shortest_between(upper - reach, upper)
     return shortest_between(lower, upper)
+
+
+def edge_used(table: CountTable, threshold: float) -> float:
+    """The threshold whose counts the table gives: this one, or the next edge up if it lies inside a bin."""
+    for side in table.classes:
+        entry = int(np.searchsorted(side.scores, threshold))
+        if entry and threshold <= side.tops[entry - 1]:
+            return short_threshold(table, threshold)
+    return threshold
 
 
 def _beyond(highest: float, reach: float) -> float:

@@ -24,7 +24,7 @@ def _size(dataset: Dataset | MulticlassDataset) -> list[str]:
     if predictions.weight is None:
         size = formats.plural(len(predictions), "case")
     elif predictions.sampled:
-        size = formats.plural(len(predictions), "weighted case")
+        size = formats.plural(predictions.rows, "weighted case")
     else:
         size = formats.plural(float(predictions.weight.sum()), "case")
     return [size, f"{formats.plural(dropped, 'row')} left out"] if dropped else [size]

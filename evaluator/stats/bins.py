@@ -1,0 +1,105 @@
+"""Scores in bins: pooling entries into them, and the most that they can move a figure."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evaluator.stats.arrays import Floats, ratio
+from evaluator.stats.calibration import calibration
+from evaluator.stats.counts import ClassScores, CountTable
+from evaluator.stats.predictions import Predictions, Tally
+from evaluator.stats.tally import weight_by
+
+
+def pooled(predictions: Predictions) -> Predictions:
+    """One entry for each class and bin, ascending. Entries that tie or overlap make one bin."""
+    tally = predictions.tally
+    order = np.argsort(predictions.score)
+    lowest = predictions.score[order]
+    reach = np.maximum.accumulate(predictions.highest[order])
+    begins = np.append(True, lowest[1:] > reach[:-1])
+    lowest, highest = lowest[begins], reach[np.append(begins[1:], True)]
+    cells, place = np.unique(2 * (begins.cumsum() - 1) + predictions.is_positive[order], return_inverse=True)
+
+    def summed(values: Floats | None) -> Floats:
+        return weight_by(place, len(cells), None if values is None else values[order])
+
+    bins, squares = cells // 2, predictions.squares
+    return Predictions(
+        cells % 2 == 1,
+        lowest[bins],
+        summed(predictions.weight),
+        predictions.sampled,
+        Tally(
+            rows=summed(tally.rows if tally else None),
+            squares=None if squares is None else summed(squares),
+            highest=highest[bins] if (highest > lowest).any() else None,
+        ),
+    )
+
+
+def within_bins(table: CountTable, positives: float, negatives: float) -> CountTable:
+    """The table with each class's scores this share of the way up their bins."""
+
+    def moved(side: ClassScores, share: float) -> ClassScores:
+        if side.highest is None:
+            return side
+        return replace(side, scores=side.scores + share * (side.highest - side.scores), highest=None)
+
+    return CountTable(moved(table.positives, positives), moved(table.negatives, negatives))
+
+
+def area_errors(table: CountTable) -> dict[str, float]:
+    """A bin counts as a tie. At the extremes, all its positives rank above its negatives, or all below."""
+    positives = table.positives
+    assert positives.highest is not None
+    wide = positives.scores[positives.highest > positives.scores]
+    through, above = table.at(wide), table.at(np.nextafter(wide, np.inf))
+    yes, no = through.tp - above.tp, through.fp - above.fp
+    tied = yes * ratio(through.tp, through.tp + through.fp)
+    best = yes * ratio(through.tp, through.tp + above.fp)
+    # Precision integrated over positives that come one by one after the negatives.
+    worst = yes - np.nan_to_num(through.fp * np.log1p(ratio(yes, above.tp + through.fp)))
+    return {
+        "roc_auc": float(ratio((yes * no).sum(), 2 * positives.total * table.negatives.total)),
+        "average_precision": float(
+            ratio(max(np.nansum(best - tied), np.nansum(tied - worst)), positives.total)
+        ),
+    }
+
+
+def calibration_errors(table: CountTable) -> dict[str, float]:
+    """How far each figure can be from its value at the bins' middles."""
+    middle = within_bins(table, 0.5, 0.5)
+    found = calibration(middle)
+    # The losses and the intercept each move one way with every score of a class, so the corners bound them.
+    corners = [calibration(within_bins(table, *shares)) for shares in ((0, 0), (0, 1), (1, 0), (1, 1))]
+    errors = {
+        key: max(abs(getattr(corner, key) - getattr(found, key)) for corner in corners)
+        for key in ("brier", "log_loss", "calibration_intercept")
+    }
+    return errors | {"calibration_slope": _slope_error(table, found.calibration_slope)}
+
+
+def _slope_error(table: CountTable, slope: float) -> float:
+    """To first order: each score's pull on the slope, times the furthest it can be from its bin's middle."""
+    from scipy.optimize import brentq
+    from scipy.special import expit, logit
+
+    if np.isnan(slope):
+        return np.nan
+    low, middle, high = (
+        logit(np.concatenate([side.scores for side in within_bins(table, share, share).classes]))
+        for share in (0, 0.5, 1)
+    )
+    weight = np.concatenate([-np.diff(side.weight_from(np.arange(len(side) + 1))) for side in table.classes])
+    truth = np.arange(len(table)) < len(table.positives)
+    low, middle, high, weight, truth = (x[np.isfinite(middle)] for x in (low, middle, high, weight, truth))
+    span = 50 + np.abs(slope * middle).max()
+    chance = expit(
+        slope * middle + brentq(lambda shift: weight @ (truth - expit(shift + slope * middle)), -span, span)
+    )
+    information = weight * chance * (1 - chance)
+    centred = middle - np.average(middle, weights=information)
+    pull = (weight * (truth - chance) - slope * information * centred) / (information @ centred**2)
+    return float(np.abs(pull) @ np.maximum(high - middle, middle - low))

@@ -1,0 +1,131 @@
+import duckdb
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pytest
+from sklearn import metrics
+
+from evaluator.analysis import Analysis
+from evaluator.inputs import counting
+from evaluator.inputs.conversions import inverted
+from evaluator.notices import InputError
+from evaluator.point import Point
+from evaluator.stats.scenario import Scenario
+from evaluator.views.panels import Panels
+from tests.inputs.engines import CASES, LABEL, SCORE, WEIGHT, analysed, assert_agrees, spoiled, table
+
+
+@pytest.fixture(params=["duckdb", "polars"])
+def lazy(request):
+    with duckdb.connect() as connection:
+        yield connection.from_arrow if request.param == "duckdb" else lambda rows: pl.DataFrame(rows).lazy()
+
+
+@pytest.fixture
+def in_bins(monkeypatch):
+    monkeypatch.setattr(counting, "MOST_EXACT", 1_000)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_few_distinct_scores_are_exact(lazy, case):
+    rows, options = CASES[case]
+    counted = analysed(lazy(rows), options)
+    assert not counted.table.binned
+    assert counted.dataset.source.rows is None
+    assert_agrees(counted, analysed(rows, options))
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case not in ("labels only", "text scores")])
+def test_bins_are_exact_at_round_thresholds(lazy, in_bins, case):
+    rows, options = CASES[case]
+    counted = analysed(lazy(rows), options)
+    assert counted.table.binned
+    assert_agrees(counted, analysed(rows, options))
+
+
+def test_eager_frames_keep_their_rows():
+    for frame in (table(), pl.DataFrame(table())):
+        analysis = analysed(frame, {})
+        assert len(analysis.rows) == len(LABEL)
+        assert analysis.areas.roc_auc == pytest.approx(metrics.roc_auc_score(LABEL, SCORE))
+
+
+def test_every_stop_and_choice_is_exact(lazy, in_bins, monkeypatch):
+    monkeypatch.setattr(counting, "_DIGITS", 3)
+    counted, loaded = analysed(lazy(table()), {}), analysed(table(), {})
+    turned = [Analysis.of(inverted(analysis.dataset)) for analysis in (counted, loaded)]
+    for ours, theirs in ((counted, loaded), turned):
+        cuts = [ours.choose(goal).threshold for goal in ("f1", "mcc", "recall>=0.9")]
+        for stretched in (False, True):
+            cuts += Panels.of(ours, [], stretched).control.values.tolist()
+        for cell in ("tp", "fp"):
+            assert (getattr(ours.table.at(cuts), cell) == getattr(theirs.table.at(cuts), cell)).all()
+
+
+def test_a_threshold_inside_a_bin_names_its_edge(lazy, in_bins):
+    rows = table(score=spoiled(SCORE, *[0.43211, 0.43219] * 5))
+    point = Point(analysed(lazy(rows), {}), 0.43215)
+    assert 0.43219 < point.edge < 0.44
+    assert point.tp + point.fp == np.count_nonzero(rows["score"].to_numpy() >= point.edge)
+    assert [str(point.edge) in n.message for n in point.notices if n.code == "between_edges"] == [True]
+
+
+@pytest.mark.parametrize("lean", [-1, 1])
+@pytest.mark.parametrize("prevalence", [None, 0.02])
+def test_errors_hold_when_bins_hide_the_most(lazy, monkeypatch, lean, prevalence):
+    monkeypatch.setattr(counting, "MOST_EXACT", 100)
+    rows = table(score=0.1 + (SCORE * 0.8).round(2) + 5e-5 + lean * (LABEL - 0.5) * (8e-5 + SCORE * 1e-5))
+    counted, loaded = (
+        analysed(frame, {}).under(Scenario(prevalence=prevalence)) for frame in (lazy(rows), rows)
+    )
+    assert_agrees(counted, loaded)
+    assert abs(counted.areas.roc_auc - loaded.areas.roc_auc) == pytest.approx(counted.worst_errors["roc_auc"])
+
+
+@pytest.mark.parametrize("score", [0.5 + SCORE / 1e6, 1.7e9 + SCORE, SCORE * 1e-15, 1 - SCORE / 1e9])
+def test_crowded_scores_get_finer_bins(lazy, monkeypatch, score):
+    monkeypatch.setattr(counting, "MOST_EXACT", 5_000)
+    assert analysed(lazy(table(score=score)), {}).worst_errors["roc_auc"] < 0.02
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "message"),
+    [
+        (table(score=spoiled(SCORE, np.inf, np.inf, np.nan)), {}, "'inf' is infinite.* 1 more"),
+        (table(w=spoiled(WEIGHT, -1)), {"weight": "w"}, "is negative"),
+        (table(w=spoiled(WEIGHT, np.inf)), {"weight": "w"}, "is infinite"),
+        (table(w=WEIGHT * 0), {"weight": "w"}, "weight of zero"),
+        (table(n=spoiled(LABEL * 5.0, 0.5)), {"count": "n"}, "not a whole number"),
+        (table(label=spoiled(LABEL, 2)), {}, "there is also '2', in 1 of the rows"),
+        (table(label=np.where(LABEL, "cat", "dog")), {}, "Which class is positive"),
+        (table(score=pa.nulls(len(LABEL), pa.float64())), {"scores": "score"}, "No rows are left"),
+        (table(), {"truth": "score", "scores": "label"}, "holds measurements"),
+        (table(), {"scores": "p"}, "no column 'p'"),
+        (table()[:0], {}, "no rows of data"),
+    ],
+)
+def test_bad_data_is_refused_as_in_memory(lazy, rows, options, message):
+    for frame in (rows, lazy(rows)):
+        with pytest.raises(InputError, match=message):
+            analysed(frame, options)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "message"),
+    [
+        (table(site=LABEL), {"group": "site"}, "cannot have groups"),
+        (table(other=SCORE), {"scores": ("score", "other")}, "several scores a row"),
+        (table(score=np.column_stack([1 - SCORE, SCORE]).tolist()), {}, "vectors"),
+        (pa.table({"label": WEIGHT // 1, "predicted": WEIGHT // 1}), {}, "more than two classes"),
+        (table(w=WEIGHT.astype(str)), {"weight": "w"}, "weights as text"),
+        (pa.table({"sick": LABEL, "smokes": WEIGHT > 1, "score": SCORE}).sort_by("sick"), {}, "Which column"),
+    ],
+)
+def test_what_needs_rows_says_so(lazy, rows, options, message):
+    with pytest.raises(InputError, match=message):
+        analysed(lazy(rows), options)
+
+
+def test_what_is_no_frame_says_so():
+    with pytest.raises(InputError, match="not 'list'"):
+        analysed([1, 2], {})

@@ -1,0 +1,71 @@
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+
+from evaluator.analysis import Analysis
+from evaluator.inputs import parquet, reading
+from evaluator.inputs.options import ReadOptions
+from evaluator.notices import InputError
+from tests.inputs.engines import LABEL, ROWS, analysed, assert_agrees, table
+
+
+@pytest.fixture(params=["file", "folder"])
+def path(request, tmp_path):
+    """Named with what SQL and wildcards would misread, beside a file that the wildcards would match."""
+    pyarrow.parquet.write_table(table()[:10], tmp_path / "it's 1")
+    path, rows = tmp_path / "it's [1]", table(site=LABEL[::-1])
+    if request.param == "file":
+        pyarrow.parquet.write_table(rows, path)
+    else:
+        pyarrow.parquet.write_to_dataset(rows, path, ["label"])
+        (path / "_SUCCESS").touch()
+    return path
+
+
+def read(path, **options):
+    return Analysis.of(reading.read_file(path, ReadOptions(**options)))
+
+
+def test_small_parquet_is_loaded(path):
+    analysis = read(path)
+    assert len(analysis.rows) == ROWS
+    assert_agrees(analysis, analysed(table(), {}))
+
+
+def test_large_parquet_is_counted(path, monkeypatch):
+    monkeypatch.setattr(parquet, "MOST_ROWS_LOADED", 100)
+    analysis = read(path)
+    assert analysis.dataset.predictions.tally
+    assert analysis.dataset.source.name == path.name
+    assert_agrees(analysis, analysed(table(), {}))
+
+
+def test_what_needs_rows_gets_them_while_they_fit(path, monkeypatch):
+    monkeypatch.setattr(parquet, "MOST_ROWS_LOADED", 100)
+    assert len(read(path, group="site").rows) == ROWS
+    monkeypatch.setattr(parquet, "MAX_BYTES", 100)
+    with pytest.raises(InputError, match="cannot have groups"):
+        read(path, group="site")
+
+
+def test_missing_duckdb_gets_the_install_command(path, monkeypatch):
+    monkeypatch.setattr(reading, "find_spec", lambda name: None)
+    monkeypatch.setattr(parquet, "MAX_BYTES", 100)
+    with pytest.raises(InputError, match=r'pip install "threshold-lab\[duckdb\]"'):
+        read(path)
+
+
+@pytest.mark.parametrize("most", [100, ROWS])
+def test_parts_may_differ_in_column_order_and_type(tmp_path, monkeypatch, most):
+    monkeypatch.setattr(parquet, "MOST_ROWS_LOADED", most)
+    pyarrow.parquet.write_table(table(label=pa.array(LABEL, pa.int8()))[:100], tmp_path / "a.parquet")
+    pyarrow.parquet.write_table(table().select(["score", "label"])[100:], tmp_path / "b.parquet")
+    assert_agrees(read(tmp_path), analysed(table(), {}))
+
+
+def test_a_folder_of_something_else_says_so(tmp_path):
+    with pytest.raises(InputError, match="no Parquet files"):
+        read(tmp_path)
+    (tmp_path / "predictions.csv").write_text("label,score\n1,0.5\n")
+    with pytest.raises(InputError, match=r"predictions\.csv"):
+        read(tmp_path)

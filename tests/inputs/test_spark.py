@@ -1,0 +1,58 @@
+import os
+import shutil
+
+import numpy as np
+import pyarrow.parquet
+import pytest
+
+from evaluator.inputs import counting
+from evaluator.notices import InputError
+from tests.inputs.engines import CASES, SCORE, analysed, assert_agrees, spoiled, table
+
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("java") and "CI" not in os.environ, reason="Spark needs Java"),
+    # PySpark leaves the sockets that bring results for the garbage collector to close.
+    pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"),
+]
+
+
+@pytest.fixture
+def spark(monkeypatch, tmp_path):
+    from pyspark.sql import SparkSession
+
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # starts sooner
+        "spark.ui.enabled": False,
+        "spark.ui.showConsoleProgress": False,
+        "spark.sql.shuffle.partitions": 2,
+        "spark.sql.warehouse.dir": str(tmp_path),
+    }
+    with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
+        yield session
+
+
+def test_spark_agrees_with_memory(spark, tmp_path, monkeypatch):
+    """One test, so that parallel workers do not each start a Spark."""
+
+    def stored(name, rows):
+        pyarrow.parquet.write_table(rows, tmp_path / f"{name}.parquet")
+        return spark.read.parquet(str(tmp_path / f"{name}.parquet"))
+
+    for case in ("gaps", "plain", "float32", "decimal", "sampled", "odd names"):
+        rows, options = CASES[case]
+        counted = analysed(stored(case, rows), options)
+        assert counted.table.binned == (case != "gaps")
+        assert_agrees(counted, analysed(rows, options))
+        monkeypatch.setattr(counting, "MOST_EXACT", 1_000)
+
+    with pytest.raises(InputError, match="is infinite"):
+        analysed(stored("infinite", table(score=spoiled(SCORE, -np.inf))), {})
+
+    from pyspark.ml.functions import array_to_vector
+
+    pairs = stored("vectors", table(score=np.column_stack([1 - SCORE, SCORE]).tolist()))
+    with pytest.raises(InputError, match="vectors"):
+        analysed(pairs.withColumn("score", array_to_vector("score")), {})
