@@ -1,7 +1,5 @@
 """Charts for more than two classes. The board writes the numbers of a small matrix itself."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from evaluator.charts import theme
@@ -11,8 +9,6 @@ from evaluator.stats.counts import Counts
 from evaluator.stats.metrics import METRICS
 
 _DEEPEST = 9
-_MOST_TICKS = 34
-_LONGEST_NAME = 18
 
 
 def shading(matrices: Floats, actual: Floats) -> Ints:
@@ -27,8 +23,8 @@ def shading(matrices: Floats, actual: Floats) -> Ints:
     )
 
 
-def class_heatmap(names: Sequence[str]) -> Figure:
-    size, step = len(names), -(-len(names) // _MOST_TICKS)
+def class_heatmap(size: int, room: int) -> Figure:
+    """The board writes the names in `room` pixels of margin: Plotly would set them again at each step."""
     shades = {0: "fn", 0.25: "fn-deep", 0.5: "card", 0.7: "tp-deep", 1: "tp"}
     heatmap = {
         "type": "heatmap",
@@ -38,20 +34,11 @@ def class_heatmap(names: Sequence[str]) -> Figure:
         "colorscale": [[depth, theme.colour(shade)] for depth, shade in shades.items()],
         "showscale": False,
     }
-    ticks = {
-        "tickvals": list(range(0, size, step)),
-        "ticktext": [theme.literal(name, _LONGEST_NAME) for name in names[::step]],
-        "tickfont": {"size": 11},
-        "showgrid": False,
-        "showline": True,
-        "mirror": True,
-        "linecolor": theme.colour("border"),
-    }
-    room = 34 + 6 * min(_LONGEST_NAME, max(map(len, names)))
+    frame = {"tickvals": [], "showline": True, "mirror": True, "linecolor": theme.colour("border")}
     return theme.figure(
         [heatmap],
-        theme.axis("Predicted", -0.5, size - 0.5, tickangle=-90, **ticks),
-        theme.axis("Actual", size - 0.5, -0.5, **ticks),
+        theme.axis("", -0.5, size - 0.5, **frame),
+        theme.axis("", size - 0.5, -0.5, **frame),
         margin=(4, 4, room, room),
     )
 

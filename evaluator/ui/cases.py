@@ -28,7 +28,7 @@ def show(
         text = st.text_input(
             "Search the cases",
             key=f"search-{workspace.edition}",
-            placeholder="Search every column",
+            placeholder="Search",
             icon=":material/search:",
             label_visibility="collapsed",
         )

@@ -14,7 +14,7 @@ from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
 from evaluator.views.compare import compare_board
 from evaluator.views.holds import HOLDS, holds_for, within_reach
-from evaluator.views.lineup import Lineup, entrants, is_demo
+from evaluator.views.lineup import Lineup, entrants, is_demo, rival_notices
 
 
 @dataclass
@@ -32,8 +32,11 @@ def show(workspace: Workspace) -> None:
             say("This is the demo. Your own data is still loaded.", "info")
             st.button("Back to your data", on_click=setattr, args=(settings, "example", None))
         workspace = settings.example
-    analysis = frame.two_class_header(workspace)
+    if (analysis := workspace.analysis) is None:
+        frame.two_class_header(workspace)  # asks for a class
+        return
     held = rivals.of(workspace, analysis.dataset)
+    frame.header(workspace, notices=rival_notices(analysis.dataset, held))
     models = entrants([analysis.dataset, *held])
     if len(models) < 2 or analysis.dataset.labels_only:
         _offer(workspace, analysis.dataset)
@@ -61,6 +64,7 @@ def show(workspace: Workspace) -> None:
         key=f"hold-{workspace.edition}",
         persist_state="session",
         label_visibility="collapsed",
+        wrap=True,
     )
     with st.container(gap="xsmall"):  # always there, so that the board below keeps its place
         for notice in lineup.notices:

@@ -118,8 +118,8 @@ class ClassPanels:
             distribution.histograms(self.calls, self.axis, shades), self.axis
         )
 
-    def heatmap(self) -> Figure:
-        return classes.class_heatmap([self.names[index] for index in self.shaded])
+    def heatmap(self, room: int) -> Figure:
+        return classes.class_heatmap(len(self.shaded), room)
 
     def _shading(self, chosen: Ints) -> Ints:
         rows = self.matrices[:, chosen]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from evaluator import formats
+from evaluator.analysis import AREA_NAMES
 from evaluator.board.format import Board, Frames
 from evaluator.board.stops import threshold_label
 from evaluator.charts import curves
@@ -53,6 +54,7 @@ def compare_board(lineup: Lineup, hold: Hold | None = None, include: Iterable[fl
         ticks=ticks,
         series=SERIES,
         rates=[METRICS[key] for key in RATES],
+        area_names=AREA_NAMES,
         areas={key: [Area.of(table, key) for table in contest.tables] for key in lineup.areas},
         pr=curves.pr_chart(styled(map(curves.pr_line, drawn)), chance),
         roc=curves.roc_chart(styled(map(curves.roc_line, drawn))),

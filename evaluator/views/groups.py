@@ -85,10 +85,10 @@ def _gap_frames(groups: Sequence[Group], thresholds: Floats) -> Frames:
             return "Fewer than two groups are large enough to judge."
         if highest == lowest:
             return f"{METRICS[key].name} is the same in every group that can be judged."
-        high, low = (
-            f"{formats.percent(rates[key][g][stop])} in {groups[g].label}" for g in (highest, lowest)
+        low, high = (
+            f"{formats.percent(rates[key][g][stop])} in “{groups[g].label}”" for g in (lowest, highest)
         )
-        return f"{METRICS[key].name} is {high} and {low}."
+        return f"{METRICS[key].name} runs from {low} to {high}."
 
     frames: Frames = {}
     for name, gap in largest_gaps(groups, thresholds).items():

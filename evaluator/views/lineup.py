@@ -32,6 +32,16 @@ def entrants(datasets: Sequence[Dataset]) -> dict[str, Dataset]:
     return found
 
 
+def rival_notices(dataset: Dataset, rivals: Sequence[Dataset]) -> tuple[Notice, ...]:
+    """What was inferred or left out for the other models and not for this data, under their names."""
+    return tuple(
+        Notice(notice.code, f"{', '.join(rival.models)}: {notice.message}")
+        for rival in rivals
+        for notice in rival.source.notices
+        if notice not in dataset.source.notices
+    )
+
+
 def on_same_cases(models: Mapping[str, Dataset]) -> Dataset:
     """These entrants on the cases that they share. Raises `InputError` with the reason if they do not."""
     first, *others = datasets = list(models.values())

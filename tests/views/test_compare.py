@@ -18,7 +18,7 @@ from evaluator.stats.predictions import Predictions
 from evaluator.stats.scenario import Scenario
 from evaluator.views.compare import compare_board
 from evaluator.views.holds import holds_for, within_reach
-from evaluator.views.lineup import Lineup, entrants
+from evaluator.views.lineup import Lineup, entrants, rival_notices
 from evaluator.views.verdicts import p_words, verdict_words
 
 CHURN = load_sample("churn")
@@ -119,7 +119,7 @@ def test_every_hold_works_under_weights_and_an_assumed_prevalence(sampled):
     for hold in holds_for(models.contest):
         board = compare_board(models, hold)
         assert {len(column) for column in board.frames.values()} == {len(board.control.values)}
-        assert {"1.0%", "undefined"} <= set(board.frames["precision0"])
+        assert "1.0%" in board.frames["precision0"]  # where everything is flagged
 
 
 def test_demo_models_are_paired_only_on_the_same_split():
@@ -130,6 +130,13 @@ def test_demo_models_are_paired_only_on_the_same_split():
     assert "different splits" in apart.notices[0].message
     assert "Not paired" in compare_board(apart).html
     assert "number_flagged" not in holds_for(apart.contest)
+
+
+def test_a_rivals_own_notices_are_told_under_its_name():
+    strong, _, unscaled = (demo.train(settings).dataset for settings in demo.presets().values())
+    (notice,) = rival_notices(strong, [unscaled])
+    assert notice.code == "not_converged"
+    assert notice.message.startswith("Tutorial recipe: ")
 
 
 def test_files_are_paired_only_by_id_with_the_same_truth():

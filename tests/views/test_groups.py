@@ -35,7 +35,7 @@ def test_groups_and_gaps_match_scikit_learn(threshold):
         assert frame[f"recall_low{row}"] < recalls[plan] < frame[f"recall_high{row}"]
         assert f">{roc_auc_score(truth, part.new_model):.3f}<" in board.html
     assert frame["equal_opportunity"] == f"{100 * np.ptp(list(recalls.values())):.1f} points"
-    assert frame["equal_opportunity_note"].endswith(f"in {min(recalls, key=recalls.get)}.")
+    assert frame["equal_opportunity_note"].endswith(f"in “{max(recalls, key=recalls.get)}”.")
 
 
 def test_small_and_missing_groups_are_marked_and_undefined_rates_say_why():
