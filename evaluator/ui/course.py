@@ -1,11 +1,15 @@
 """The Learn page's menu, and where a visitor is in the course. It leaves the other pages alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import cast
 
 import streamlit as st
 
+from evaluator import formats
+from evaluator.notices import Notice
+from evaluator.ui.text import explain
 from evaluator.views.lessons import LESSONS
 from evaluator.views.lessons.playground import Playground
 
@@ -52,9 +56,13 @@ def menu() -> str:
     return name
 
 
-def about(name: str, *facts: str) -> None:
-    """Which data is on screen."""
+def about(name: str, *facts: str, notices: Sequence[Notice] = ()) -> None:
+    """Which data is on screen, and what to know about it."""
     st.html(f'<p class="tl-context"><b>{escape(name)}</b> · {escape(" · ".join(facts))}</p>')
+    if notices:
+        with st.popover(formats.plural(len(notices), "notice"), type="tertiary"):
+            for notice in notices:
+                explain(notice.message)
 
 
 def back_and_next(name: str) -> None:

@@ -57,11 +57,11 @@ def _toolbar() -> DeltaGenerator:
 
 def _code(snippet: Snippet, file: Callable[[], str] | None = None) -> None:
     with st.popover("Code", icon=":material/code:", type="tertiary"):
-        say("Run this to get the numbers on screen from scikit-learn. They follow each # sign.", "quiet")
+        say("This prints the numbers on screen, which follow each #. Counts come as TN, FP, FN, TP.", "quiet")
         if file:
             label = f"Download your data as {subjects.FILE}, for the code to read"
             st.download_button(label, file, subjects.FILE, "text/csv", on_click="ignore")
-        st.code(snippet.text, "python")
+        st.container(key="lesson-code").code(snippet.text, "python")
 
 
 def show_lesson(lesson: Lesson) -> None:
@@ -71,11 +71,14 @@ def show_lesson(lesson: Lesson) -> None:
     taught = own if isinstance(own, _Taught) else _on_course_data(lesson)
     key = f"lesson-{lesson.name}-{workspace.edition if workspace and is_own else 'course'}"
     showing = progress.scenes.get(key, 0)
-    scene = taught.content.scenes[showing]
+    scene, analysis = taught.content.scenes[showing], taught.subject.analysis
     value = progress.values.get((key, showing), scene.start)
 
     with _toolbar():
-        course.about(*(scene.example or describe(taught.subject.analysis)))
+        if scene.example:
+            course.about(*scene.example)
+        else:
+            course.about(*describe(analysis), notices=analysis.notices() if is_own else ())
         st.toggle(
             "Use my data",
             progress.on_own_data,
@@ -84,16 +87,23 @@ def show_lesson(lesson: Lesson) -> None:
             help="Runs the lesson on the data that the other pages show.",
         )
         needs_file = is_own and not scene.example
-        _code(
-            scene.snippet(value), partial(subjects.as_file, taught.subject.analysis) if needs_file else None
-        )
+        _code(scene.snippet(value), partial(subjects.as_file, analysis) if needs_file else None)
         course.back_and_next(lesson.name)
-    with st.container(key="in-sight"):
-        if own and isinstance(own, str):
+    if own and isinstance(own, str):
+        # The key tells the styles that there is less room.
+        with st.container(key="lesson-with-message"):
             say(f"{own} The lesson runs on the course's data instead.", "info")
+            _play(lesson, taught, key, showing, value)
+    else:
+        _play(lesson, taught, key, showing, value)
+
+
+def _play(lesson: Lesson, taught: _Taught, key: str, showing: int, value: float) -> None:
+    """Show a scene, and act on what is moved or pressed in it."""
+    progress = course.progress()
 
     def move(to: float) -> None:
-        stops = scene.control.values
+        stops = taught.content.scenes[showing].control.values
         progress.values[key, showing] = float(stops[abs(stops - to).argmin()])
 
     match (mount.show(taught.board(showing), key, value, move) or "").split():

@@ -13,7 +13,7 @@ from evaluator.views.lessons.subjects import Subject
 
 _METRICS = ("precision", "recall", "f1")
 #: Set views, so that the keyboard can turn the surface too.
-_EYES = {"Corner": (-0.75, -1.85, 0.55), "Side": (-1.95, 0.35, 0.3), "Diagonal": (-1.42, -1.42, 0.35)}
+_EYES = {"Corner": (-0.75, -1.85, 0.55), "Side": (-1.65, 1.2, 0.1), "Diagonal": (-1.42, -1.42, 0.35)}
 _EQUAL = 0.6
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from evaluator import formats
 from evaluator.board.format import Frames
 from evaluator.charts import curves
+from evaluator.stats.choice import choose
 from evaluator.stats.costs import Costs
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.scenario import Cost, Scenario
@@ -39,13 +40,15 @@ JOBS = {
 
 def _challenge(key: str, job: Job, subject: Subject) -> Frames:
     stops = subject.panels.control.values
-    parts = job.costs(subject).by_outcome(stops)
+    costs = job.costs(subject)
+    parts = costs.by_outcome(stops)
+    least = choose(subject.table, "cost", scenario=costs.scenario).value
     total = parts.sum()
     found = total <= total.min() * _NEAR_ENOUGH
     hint = np.where(
         stops > stops[total.argmin()], "← The cheapest is further left", "The cheapest is further right →"
     )
-    praise = np.where(total == total.min(), "✓ The cheapest threshold", "✓ Within 1% of the cheapest")
+    praise = np.where(np.isclose(total, least), "✓ The cheapest threshold", "✓ About as cheap as it gets")
     # The dearest end would dwarf the differences that matter, so the bar is full well before it.
     full = np.maximum(total, 3 * total.min() or total.max())
     return {
@@ -70,7 +73,7 @@ def _dip_question(subject: Subject) -> Question:
     why = (
         f"It dips from {before} to {after}: the line passed a positive, and a right flag was lost."
         if dips
-        else "It never dips on this data, though it can whenever the line passes a positive."
+        else "Here it never dips from step to step, though it can when the line passes a positive."
     )
     return Question(
         "Raise it a step at a time. Does precision ever fall while positives are still being caught?",
