@@ -39,7 +39,7 @@ class Evaluation(Shareable):
 
     @property
     def rows(self) -> int:
-        return len(self.analysis.dataset.predictions)
+        return self.analysis.dataset.predictions.rows
 
     @property
     def positive(self) -> str:
@@ -56,6 +56,11 @@ class Evaluation(Shareable):
     @property
     def average_precision(self) -> float:
         return self.analysis.areas.average_precision
+
+    @property
+    def worst_errors(self) -> dict[str, float]:
+        """The most that bins can have moved each metric. Empty where every score was kept."""
+        return self.analysis.worst_errors
 
     def interval(self, key: str) -> tuple[float, float]:
         """95% limits for "roc_auc" or "average_precision"."""
@@ -130,6 +135,10 @@ class Evaluation(Shareable):
         """What `threshold-lab evaluate --json` prints, with NaN for null."""
         return summarise(self._point(threshold))
 
+    def save_counts(self, path: str | Path) -> None:
+        """The counts without the rows, which `evaluate_file` and the dashboard open."""
+        self.save("counts", path)
+
     def _point(self, threshold: float | Point | None) -> Point:
         return threshold if isinstance(threshold, Point) else self.at(threshold)
 
@@ -156,7 +165,7 @@ class MulticlassEvaluation(Shareable):
         self.classes = dataset.predictions.classes
 
     def __repr__(self) -> str:
-        return f"MulticlassEvaluation(rows={len(self.dataset.predictions)}, classes={len(self.classes)})"
+        return f"MulticlassEvaluation(rows={self.dataset.predictions.rows}, classes={len(self.classes)})"
 
     @property
     def notices(self) -> list[Notice]:

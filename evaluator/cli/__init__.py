@@ -134,11 +134,11 @@ def _targets(files: tuple[str, ...], options: Given) -> dict[str, str]:
 
 
 def _save(result: Result, targets: Mapping[str, str]) -> None:
-    for name, path in targets.items():
-        if name == "code" and "predictions" in targets:
-            save(snippet(result, targets["predictions"]).encode(), path)
-        else:
-            save(EXPORTS[name].make(result), path)
+    contents = {name: EXPORTS[name].of(result) for name in targets}
+    if {"code", "predictions"} <= set(targets):
+        contents["code"] = snippet(result, targets["predictions"]).encode()
+    for name, content in contents.items():
+        save(content, targets[name])
 
 
 def _read(files: tuple[str, ...], read: ReadOptions, options: Given) -> Dataset | MulticlassDataset:

@@ -25,8 +25,8 @@ from evaluator.views.panels import Panels
 from evaluator.views.present import present_board
 
 _MOST_STOPS = 1000
-#: For all boards together. With plotly.js, that keeps a report under 3 MB.
-_MOST_BYTES = 800_000
+#: For all boards together. With plotly.js and the typeface, that keeps a report under 3 MB.
+_MOST_BYTES = 650_000
 
 
 @dataclass(frozen=True)

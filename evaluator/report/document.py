@@ -6,7 +6,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from html import escape
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +37,8 @@ def report(result: Result) -> str:
         more,
         decision=decision(result),
         source=result.dataset.source,
-        rows=len(result.dataset.predictions),
-        weighted=result.dataset.predictions.weight is not None,
+        rows=result.dataset.predictions.rows,
+        weighted=result.dataset.predictions.sampled,
         point=point,
         version=version("threshold-lab"),
     )
@@ -66,6 +66,7 @@ def _page(template: str, result: Result, boards: list[Section], more: list[Notic
         styles=assets.styles() + (_HERE / "document.css").read_text("utf-8"),
         script=assets.script() + (_HERE / "document.js").read_text("utf-8"),
         plotly=_plotly(),
+        fonts=_fonts(),
         **context,
     )
 
@@ -74,6 +75,14 @@ def _without_ids(notice: Notice) -> str:
     if notice.code not in _QUOTING_ROWS:
         return notice.message
     return re.split("['\"]", notice.message)[0] + "one of the files."
+
+
+def _fonts() -> list[str]:
+    """The dashboard's typeface, which the boards are laid out for, from Streamlit's installed files."""
+    media = Path(str(distribution("streamlit").locate_file("streamlit/static/static/media")))
+    return [
+        base64.b64encode(path.read_bytes()).decode() for path in media.glob("SourceSansVF-Upright*.woff2")
+    ]
 
 
 @cache

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from evaluator.inputs.count_file import count_file
+from evaluator.inputs.dataset import Dataset
 from evaluator.inputs.options import quoted
 from evaluator.notices import InputError
 from evaluator.report import rows
@@ -19,6 +21,21 @@ class Export:
     description: str
     file_name: str
     make: Callable[[Result], bytes]
+    applies: Callable[[Result], bool] = lambda result: True
+    #: What the data must have for that.
+    needs: str = ""
+
+    def of(self, result: Result) -> bytes:
+        if not self.applies(result):
+            raise InputError(f"Saving the {self.title.lower()} needs {self.needs}.")
+        return self.make(result)
+
+
+_CASES = "single cases, and this data came as counts"
+
+
+def _has_cases(result: Result) -> bool:
+    return not (isinstance(result.dataset, Dataset) and result.dataset.predictions.tally)
 
 
 def _report(result: Result) -> bytes:
@@ -48,12 +65,24 @@ EXPORTS = {
         "Your rows, ids included, with each one's call and outcome, as CSV.",
         PREDICTIONS_FILE,
         lambda result: safe_csv(rows.predictions(result)),
+        _has_cases,
+        _CASES,
     ),
     "code": Export(
         "Code",
         "A few lines of scikit-learn that reproduce the counts from the saved predictions.",
         "apply_threshold.py",
         lambda result: snippet(result).encode(),
+        _has_cases,
+        _CASES,
+    ),
+    "counts": Export(
+        "Counts",
+        "The counts at each score without the rows, to open later or elsewhere.",
+        "counts.json",
+        lambda result: count_file(result.dataset),
+        lambda result: isinstance(result.dataset, Dataset),
+        "two classes",
     ),
     "settings": Export(
         "Settings",
@@ -67,7 +96,8 @@ EXPORTS = {
 def check_target(target: str | Path, inputs: Iterable[str | Path]) -> None:
     """An input is never overwritten, whichever name or link it is reached by."""
     path = Path(target)
-    if path.exists() and any(Path(read).exists() and path.samefile(read) for read in inputs):
+    places = [path, *path.resolve().parents] if path.exists() else []  # an input may be a folder
+    if any(Path(read).exists() and place.samefile(read) for read in inputs for place in places):
         raise InputError(
             f"{quoted(path.name)} is an input, and saving would overwrite it. Give another name."
         )

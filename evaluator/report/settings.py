@@ -139,6 +139,8 @@ def fingerprint(analysis: Analysis) -> str:
     digest = hashlib.sha256()
     for side in analysis.observed.classes:
         digest.update(hashlib.sha256(side.scores.data).digest())
+        if side.weights is not None and side.squares is None:  # tables of counts often share their scores
+            digest.update(f"{side.total:.0f}".encode())
     return digest.hexdigest()[:16]
 
 

@@ -40,12 +40,12 @@ class Shareable(ABC):
         words: Mapping[str, str] | None = None,
         options: Mapping[str, float] | None = None,
     ) -> None:
-        """`what` is "report", "metrics", "thresholds", "predictions", "code" or "settings"."""
+        """`what` is "report", "metrics", "thresholds", "predictions", "code", "counts" or "settings"."""
         if what not in EXPORTS:
             raise InputError(f"There is no export {quoted(what)}, only {listed(EXPORTS)}.")
         check_target(path, self._files)
         settings = Settings.from_dict({"words": dict(words or {}), "options": dict(options or {})})
-        save(EXPORTS[what].make(self._result(threshold, settings)), path)
+        save(EXPORTS[what].of(self._result(threshold, settings)), path)
 
     def _repr_html_(self) -> str:
         from evaluator.report.document import notebook  # only now, since it loads the views

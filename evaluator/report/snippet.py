@@ -42,7 +42,8 @@ def _two_classes(point: Point, file: str, threshold: str, weights: str) -> list[
 def _classes(dataset: MulticlassDataset, file: str, threshold: str, weights: str) -> list[str]:
     has_confidence = dataset.predictions.confidence is not None
     return [
-        f"cases = pd.read_csv({file!r}, converters={{'actual_class': str, 'called_class': str}})",
+        "as_text = {'actual_class': str, 'called_class': str}",
+        f"cases = pd.read_csv({file!r}, dtype=as_text, keep_default_na=False)",
         *[f"cases = cases[cases.confidence_used >= {threshold}]"] * has_confidence,
         f"classes = {defused(pd.Series(dataset.predictions.classes)).tolist()!r}",
         f"matrix = confusion_matrix(cases.actual_class, cases.called_class, labels=classes{weights})",

@@ -37,7 +37,9 @@ def summarise(point: Point) -> Summary:
         **_about(dataset, point.notices),
         "positive": dataset.positive,
         "threshold": None if dataset.labels_only else point.threshold,
+        "edge": None if dataset.labels_only else point.edge,
         **_measured(point, METRIC_NAMES),
+        "worst_errors": analysis.worst_errors,
         "scenario": analysis.scenario.to_dict(),
     }
     if point.choice:
@@ -53,7 +55,7 @@ def _about(dataset: Dataset | MulticlassDataset, notices: Iterable[Notice]) -> S
     source = dataset.source
     return {
         "source": {"name": source.name, "sha256": source.digest},
-        "rows": len(dataset.predictions),
+        "rows": dataset.predictions.rows,
         "dropped": source.dropped,
         "notices": [asdict(notice) for notice in notices],
     }

@@ -12,7 +12,7 @@ from evaluator.report.result import Result
 from evaluator.report.snippet import snippet
 from evaluator.ui import rivals, settings
 from evaluator.ui.state import Workspace
-from evaluator.ui.text import say
+from evaluator.ui.text import explain, say
 
 _REFUSAL = "settings-refusal"
 
@@ -30,17 +30,18 @@ def buttons(workspace: Workspace) -> None:
     shown = result(workspace)
     with st.popover("Export", icon=":material/ios_share:", key="export"):
         for name, export in EXPORTS.items():
-            if name != "report":
+            if name != "report" and export.applies(shown):
                 with st.container(horizontal=True, vertical_alignment="center", width=520):
                     _download(name, export.title, shown, width=150)
                     say(export.description, "quiet")
         say("To save a chart as PNG or SVG, point at it on any page.", "quiet")
-        with st.expander("Show the code"):
-            st.code(snippet(shown), wrap_lines=True, width=490)
+        if EXPORTS["code"].applies(shown):
+            with st.expander("Show the code"):
+                st.code(snippet(shown), wrap_lines=True, width=490)
     with st.popover("Load settings", icon=":material/upload:", key="load"):
         settings.loader(partial(_load, workspace))
         if refusal := st.session_state.pop(_REFUSAL, None):
-            say(f"{refusal} Nothing was changed.", "error")
+            explain(f"{refusal} Nothing was changed.", "error")
         say(
             "They apply to the data in view. To read a new file with their columns, use the Data page.",
             "quiet",

@@ -118,7 +118,7 @@ def likely(crowd: Crowd, thresholds: Floats) -> list[str]:
 def _cases_in_a_dot(crowd: Crowd) -> int:
     """1, 2, 5, 10 and so on: the least that lets the rarer class be drawn in full."""
     rarer = min(crowd.positives, crowd.negatives) or crowd.size
-    units = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    units: Iterable[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return next(unit for unit in units if rarer / unit <= _MOST_DOTS / 2)
 
 

@@ -1,0 +1,100 @@
+import json
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from evaluator.inputs.samples import SAMPLES
+from tests.browser.harness import drag, go_to, live, on_screen, settle, type_threshold, upload, use_upload
+from tests.browser.sharing import counts_by_scikit_learn, downloaded, open_offline
+from tests.report.test_settings import VERSION_1
+
+FRAUD = pd.read_csv(SAMPLES["fraud"].path)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def pin(page, threshold, name):
+    type_threshold(page, threshold)
+    page.wait_for_url(re.compile(f"threshold={threshold}"))
+    button(page, "Pin options").click()
+    page.get_by_label(f"Name for threshold {threshold}").fill(name)
+    page.get_by_role("button", name="Pin", exact=True).click()
+    expect(page.locator(".tl-option", has_text=name)).to_be_visible()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def test_the_sentence_and_the_picture_follow_a_drag(page, url):
+    page.goto(f"{url}/present?data=fraud")
+    expect(page.locator(".tl-headline")).to_contain_text("Of every 10,000 transactions we review")
+    settle(page)
+    for _ in drag(page, [0.8, 0.7, 0.6]):
+        shown = on_screen(page)
+        assert shown == counts_by_scikit_learn(FRAUD.label == "fraud", FRAUD.p_fraud, shown["threshold"])
+        caught = page.locator(".tl-positives > .tl-on").count()
+        assert abs(caught - shown["tp"] / 2) <= 0.5
+        expect(page.locator(".tl-headline")).to_contain_text(
+            f"catch {caught} of the 75 frauds and miss {75 - caught}."
+        )
+
+
+def test_words_and_options_reach_the_link_and_the_report(page, url, tmp_path):
+    page.goto(f"{url}/present?data=fraud")
+    pin(page, "0.4321", "Today")
+    pin(page, "0.01234", "Cautious")
+    button(page, "Your words").click()
+    page.get_by_label("When one is flagged").fill("hold")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile("hold"))
+
+    page.goto(page.url)
+    expect(page.locator(".tl-headline")).to_contain_text("transactions we hold")
+    expect(page.locator(".tl-option[aria-pressed=true]")).to_contain_text("more frauds caught")
+    page.locator(".tl-option", has_text="Today").click()
+    page.wait_for_url(re.compile("threshold=0.4321"))
+    settle(page)
+
+    (report := tmp_path / "report.html").write_bytes(downloaded(page, button(page, "Download report")))
+    open_offline(page, report)
+    expect(page.locator("h1")).to_have_text("Hold transactions that score 0.4321 or more")
+    page.locator(".tl-option", has_text="Cautious").click()
+    assert on_screen(page) == counts_by_scikit_learn(FRAUD.label == "fraud", FRAUD.p_fraud, 0.01234)
+
+
+def test_settings_are_loaded_and_saved_again_unchanged(page, url):
+    def load(sample):
+        page.goto(f"{url}/present?data={sample}")
+        button(page, "Load settings").click()
+        page.locator("input[type=file]").set_input_files(VERSION_1)
+
+    load("spam")
+    expect(page.get_by_role("alert")).to_contain_text("positive class 'fraud'")
+    expect(live(page, "threshold")).to_have_text("0.50")
+
+    load("fraud")
+    expect(live(page, "threshold")).to_have_text("0.03125")
+    expect(page.locator('[data-reading="cost"]')).to_contain_text("$")
+    page.keyboard.press("Escape")
+    button(page, "Export").click()
+    saved = downloaded(page, page.get_by_role("button", name="Settings", exact=True))
+    assert json.loads(saved) == json.loads(VERSION_1.read_text())
+
+
+def test_a_link_to_an_upload_carries_nothing_of_it_and_asks_for_the_file(page, url):
+    page.goto(f"{url}/data")
+    button(page, "Saved settings").click()
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(VERSION_1)
+    expect(button(page, "Apply to the data in use")).to_be_visible()
+    page.keyboard.press("Escape")
+    upload(page, "june.csv", FRAUD[:5000].to_csv(index=False).encode())
+    use_upload(page)
+    go_to(page, "Present")
+    expect(page.locator(".tl-option")).to_have_count(2)
+    assert page.url == f"{url}/present?data=file&threshold=0.03125"
+
+    page.goto(page.url)
+    expect(page.get_by_text("This link was made from an uploaded file")).to_be_visible()
+    expect(page.locator(".tl")).to_have_count(0)

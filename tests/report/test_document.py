@@ -1,0 +1,72 @@
+import hashlib
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import evaluator
+from tests.report.files import KINDS, boards, cases, readable
+
+_BASIC = ["In plain words", "Metrics and curves"]
+PARTS = {
+    "plain": [*_BASIC, "Calibration"],
+    "logits": [*_BASIC, "Goal"],
+    "reweighted": [*_BASIC, "Goal and costs", "Calibration"],
+    "weighted": [*_BASIC, "Calibration"],
+    "one class": [*_BASIC, "Calibration"],
+    "labels only": [*_BASIC, "Costs"],
+    "two scales": [*_BASIC, "Calibration", "Models compared"],
+    "groups": [*_BASIC, "Calibration", "Groups"],
+    "classes": ["Every class"],
+    "class labels only": ["Every class"],
+}
+
+
+def report_of(run, *arguments):
+    assert run("report", *arguments, "-o", "report.html").exit_code == 0
+    return Path("report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("kind", PARTS)
+def test_a_report_has_the_parts_that_apply_and_no_ids(run, kind):
+    frame, options = KINDS[kind]
+    frame.assign(id=[f"private-{row}" for row in frame.index], remark="private").to_csv("in.csv", index=False)
+    report = report_of(run, "in.csv", *options)
+    assert re.findall(r'href="#part-\d+">([^<]+)', report) == PARTS[kind]
+    assert hashlib.sha256(Path("in.csv").read_bytes()).hexdigest() in report
+    assert f"{len(frame)} used" in report
+    assert not re.search(r"private|\bnan\b", readable(report))
+
+
+def test_ids_stay_out_of_notices_and_groups(run):
+    frame = cases().assign(id=lambda frame: [f"private-{row}" for row in frame.index])
+    frame[["id", "score"]].to_csv("scores.csv", index=False)
+    frame[["id", "label"]][3:].to_csv("labels.csv", index=False)
+    text = readable(report_of(run, "scores.csv", "--truth-file", "labels.csv", "--group", "id"))
+    assert "Left out 3 of the ids" in text
+    assert "private" not in text
+
+
+def test_a_large_report_stays_under_3_mb_and_its_boards_share_their_stops(tmp_path):
+    frame, random = cases(60_000), np.random.default_rng(0)
+    models = {f"m{n}": (frame.score + random.random(len(frame)) / (n + 1)) / 2 for n in range(4)}
+    frame = frame.assign(site=random.integers(20, size=len(frame)), **models)
+    evaluation = evaluator.evaluate_frame(frame, "label", list(models), group="site")
+    point, options = evaluation.assume(cost_fp=1, cost_fn=7).choose("cost"), {"A": 0.1234567, "B": 0.7654321}
+    evaluation.report(path := tmp_path / "report.html", point, options=options)
+    stops = [board["frames"]["value"] for board in boards(path.read_text("utf-8"))]
+    assert path.stat().st_size < 3_000_000
+    assert stops == [stops[0]] * 6
+    assert {point.threshold, *options.values()} < set(stops[0])
+
+
+def test_the_decision_says_where_the_threshold_came_from(run):
+    cases(seed=1).to_csv("may.csv", index=False)
+    cases(seed=2).to_csv("june.csv", index=False)
+    tuned = report_of(run, "may.csv", "--score=score", "--goal=f1", "--save-settings=saved.json")
+    assert "It was tuned on this data, for the best F1." in tuned
+    assert "It was chosen for the best F1 on other data" in report_of(
+        run, "june.csv", "--settings=saved.json"
+    )
+    assert "It was set by hand" in report_of(run, "june.csv", "--settings=saved.json", "--threshold=0.2")

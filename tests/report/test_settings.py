@@ -1,0 +1,125 @@
+import json
+from pathlib import Path
+
+import pytest
+from sklearn.metrics import recall_score
+
+from evaluator import InputError
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.samples import SAMPLES
+from evaluator.report.settings import Settings
+from evaluator.stats.scenario import Cost, Scenario
+from evaluator.views.words import Words
+from tests.report.files import KINDS, cases
+
+VERSION_1 = Path(__file__).with_name("settings_v1.json")
+
+
+@pytest.fixture
+def run(run):
+    cases(seed=1).to_csv("may.csv", index=False)
+    cases(seed=2).to_csv("june.csv", index=False)
+    return run
+
+
+def test_version_1_is_still_read(run):
+    assert Settings.from_file(VERSION_1) == Settings(
+        read=ReadOptions(truth="label", scores=("p_fraud",), positive="fraud", score_means="positive"),
+        threshold=0.03125,
+        goal="recall>=0.8",
+        tuned_on="50a3eae04d463b94",
+        scenario=Scenario(fp=Cost(5), fn=Cost(column="amount"), currency="$", volume=10_000),
+        words=Words("transaction", "fraud", "genuine payment", "review"),
+        options={"Today": 0.5, "Cautious": 0.01},
+    )
+    result = json.loads(run("evaluate", SAMPLES["fraud"].path, "--settings", VERSION_1, "--json").stdout)
+    assert (result["threshold"], result["choice"]["goal"]) == (0.03125, "recall>=0.8")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_saved_settings_repeat_the_analysis(run, kind):
+    frame, options = KINDS[kind]
+    frame.to_csv("in.csv", index=False)
+    first = json.loads(run("evaluate", "in.csv", "--json", *options, "--save-settings", "saved.json").stdout)
+    again = json.loads(run("evaluate", "in.csv", "--json", "--settings", "saved.json").stdout)
+    assert again | {"notices": []} == first | {"notices": []}  # what was inferred is now given
+
+
+def test_new_data_gets_the_saved_threshold_unless_told_otherwise(run):
+    def threshold(*arguments):
+        return json.loads(run("evaluate", "--json", *arguments).stdout)["threshold"]
+
+    chosen = threshold("may.csv", "--score", "score", "--goal", "f1", "--save-settings", "saved.json")
+    assert threshold("june.csv", "--settings", "saved.json") == chosen
+    assert threshold("june.csv", "--settings", "saved.json", "--threshold", "0.2") == 0.2
+    assert threshold("june.csv", "--settings", "saved.json", "--goal", "f1") != chosen
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"format": "other"}, "not a settings file"),
+        ({"version": 2}, "version 2"),
+        ({"treshold": 0.5}, "'treshold'"),
+        ({"read": {"column": "y"}}, "'column'"),
+        ({"read": {"positive": 1}}, "text in quotes"),
+        ({"threshold": "high"}, "finite number"),
+        ({"threshold": float("nan")}, "finite number"),
+        ({"threshold": 10**400}, "wrong kind"),
+        ({"goal": "best"}, "not a goal"),
+        ({"words": ["case"]}, "wrong kind"),
+        ({"options": [0.5]}, "wrong kind"),
+        ({"options": dict.fromkeys("abcde", 0.5)}, "room for 4"),
+        ({"scenario": {"prevalence": 5}}, "prevalence"),
+    ],
+)
+def test_faulty_settings_are_refused_by_name(change, named):
+    with pytest.raises(InputError, match=named):
+        Settings.from_json(json.dumps(json.loads(VERSION_1.read_text()) | change))
+
+
+@pytest.mark.parametrize("text", [b"", b"label,score", b"\xff\xfe\x00", b"[" * 10_000, b"[]"], ids=range(5))
+def test_other_files_are_refused(text):
+    with pytest.raises(InputError, match="not a settings file"):
+        Settings.from_json(text)
+
+
+def test_the_gate_fails_just_above_what_is_reached(run):
+    frame = cases(seed=1)
+    recall = recall_score(frame.label, frame.score >= 0.3)
+    gate = (
+        "evaluate",
+        "may.csv",
+        "--score",
+        "score",
+        "--threshold",
+        "0.3",
+        "--require",
+        "auc>=0.5",
+        "--require",
+    )
+    assert run(*gate, f"recall>={recall}").exit_code == 0
+    failed = run(*gate, f"recall>={recall + 1e-6}")
+    assert (failed.exit_code, failed.stdout.count("NOT MET: recall")) == (1, 1)
+    assert run(*gate, "recal>=0.5").exit_code == 2
+
+
+def test_the_gate_fails_on_an_undefined_metric(run):
+    failed = run("evaluate", "may.csv", "--score=score", "--threshold=1", "--require=precision>=0", "--json")
+    assert failed.exit_code == 1
+    assert json.loads(failed.stdout)["requirements"] == [
+        {"requirement": "precision>=0", "metric": "precision", "value": None, "met": False}
+    ]
+
+
+@pytest.mark.parametrize("tuning", [["--score", "score", "--goal", "recall>=0.9"], ["--score", "logit"]])
+def test_the_gate_refuses_a_threshold_tuned_on_the_same_data(run, tuning):
+    def status(*arguments):
+        return run("evaluate", *arguments, "--require", "recall>=0.1").exit_code
+
+    cases(seed=1)[::-1].to_parquet("may.parquet", index=False)
+    run("evaluate", "may.csv", *tuning, "--save-settings", "saved.json")
+    run("evaluate", "june.csv", "--settings", "saved.json", "--save-settings", "saved.json")
+    assert status("may.csv", *tuning) == 2
+    assert status("may.parquet", "--settings", "saved.json") == 2
+    assert status("june.csv", "--settings", "saved.json") == 0

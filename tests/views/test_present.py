@@ -1,0 +1,95 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evaluator.analysis import Analysis
+from evaluator.inputs.conversions import from_counts
+from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.samples import SAMPLES, load_sample
+from evaluator.stats.scenario import Cost, Scenario
+from evaluator.views.crowd import Crowd
+from evaluator.views.present import expectation, present_board
+from evaluator.views.words import SAMPLE_WORDS, Words, inflected
+from tests.strategies import predictions
+
+VOLUMES = st.none() | st.integers(1, 10**7)
+
+
+def analysed(rows, **scenario):
+    return Analysis.of(Dataset(positive="1", negative="0", models={"model": rows})).under(
+        Scenario(**scenario)
+    )
+
+
+def test_the_sentence_uses_the_audience_s_words():
+    crowd = Crowd.of(Analysis.of(from_counts(tp=336, fp=284, fn=64, tn=19_316)))
+    assert expectation(crowd, SAMPLE_WORDS["fraud"], 0.5) == (
+        "Of every 10,000 transactions we review 310, catch 168 of the 200 frauds and miss 32."
+    )
+
+
+@given(predictions(), VOLUMES, st.none() | st.floats(0.001, 0.999))
+def test_rounded_parts_add_up_and_stay_near_the_truth(rows, volume, prevalence):
+    analysis = analysed(rows, volume=volume, prevalence=prevalence)
+    crowd, cuts = Crowd.of(analysis), np.append(np.unique(rows.score), np.inf)
+    shown, exact = crowd.at(cuts), analysis.table.at(cuts)
+    assert (shown.sum() == (volume or crowd.size)).all()
+    assert (shown.tp + shown.fn == crowd.positives).all()
+    for cell in ("tp", "fp", "fn", "tn"):
+        part, truth = getattr(shown, cell), getattr(exact, cell) * crowd.size / analysis.table.total
+        assert (part % 1 == 0).all() and (part >= 0).all()
+        assert np.abs(part - truth).max() <= 1 + 1e-6
+        assert not part[truth == 0].any()
+    for cell in ("tp", "fp"):
+        low, high = crowd.likely(cell, cuts)
+        assert ((low <= getattr(shown, cell)) & (getattr(shown, cell) <= high)).all()
+
+
+@pytest.mark.parametrize("sample", ["breast_cancer", "spam"])
+def test_the_picture_fills_as_many_dots_as_the_sentence_says(sample):
+    board = present_board(Analysis.of(load_sample(sample)), Words(), {})
+    _, *blocks = board.html.split('class="tl-dots')
+    for block, cell in zip(blocks, ("tp", "fp"), strict=True):
+        dots = np.array(re.findall(r'data-up-to="([^"]+)"', block), dtype=float)
+        filled = (board.control.values[:, None] <= dots).sum(1)
+        assert list(map(str, filled)) == board.frames[f"crowd_{cell}"]
+
+
+def test_options_are_stops_and_are_set_against_the_first():
+    analysis = Analysis.of(load_sample("fraud")).under(
+        Scenario(fp=Cost(5), fn=Cost(100), currency="$", volume=20_000)
+    )
+    rows, options = analysis.dataset.predictions, {"Today": 0.5123456, "Cautious": 0.0123456}
+    board = present_board(analysis, SAMPLE_WORDS["fraud"], options)
+    between = (rows.score >= options["Cautious"]) & (rows.score < options["Today"])
+    caught, alarms = (between & rows.is_positive).sum(), (between & ~rows.is_positive).sum()
+    assert set(options.values()) <= set(board.control.values)
+    assert (
+        f"Gains</b> {caught} more frauds caught; ${100 * caught - 5 * alarms:,} less in costs" in board.html
+    )
+    assert f"Gives up</b> {alarms:,} more false alarms" in board.html
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [
+        ("transaction", "transactions"),
+        ("transactions", "transactions"),
+        ("policy", "policies"),
+        ("day", "days"),
+        ("loss", "losses"),
+        ("diagnosis", "diagnoses"),
+        ("batch", "batches"),
+        ("person / people", "people"),
+        ("거래", "거래"),
+    ],
+)
+def test_plurals(one, many):
+    assert (inflected(one, 1), inflected(one, 2)) == (one.split(" / ")[0], many)
+
+
+def test_every_sample_has_words():
+    assert set(SAMPLE_WORDS) == {*SAMPLES, "demo"}
