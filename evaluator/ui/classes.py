@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from evaluator import formats
+from evaluator.analysis import NO_ROWS
 from evaluator.inputs.dataset import MulticlassDataset
 from evaluator.stats.errors import class_cell_rows
 from evaluator.stats.multiclass import ClassCounts, class_notices
@@ -56,7 +57,7 @@ def show_errors(workspace: Workspace, dataset: MulticlassDataset) -> None:
             workspace.part(_Cell).press(pressed)
     with right:
         if rows is None:
-            say(errors.NO_ROWS.format("see the cases behind a cell"), "info")
+            say(f"The cases cannot be listed. {NO_ROWS}", "info")
             return
         chosen = workspace.part(_Cell)
         options: dict[int | None, str] = {None: "Any class"}

@@ -11,7 +11,7 @@ from evaluator.stats.differences import MAX_MODELS
 from evaluator.stats.matching import Hold, held_value
 from evaluator.ui import frame, mount, rival_upload, rivals
 from evaluator.ui.state import Workspace
-from evaluator.ui.text import say
+from evaluator.ui.text import explain, say
 from evaluator.views.compare import compare_board
 from evaluator.views.holds import HOLDS, holds_for, within_reach
 from evaluator.views.lineup import Lineup, entrants, is_demo, rival_notices
@@ -68,7 +68,7 @@ def show(workspace: Workspace) -> None:
     )
     with st.container(gap="xsmall"):  # always there, so that the board below keeps its place
         for notice in lineup.notices:
-            say(notice.message, "warning")
+            explain(notice.message, "warning")
     _board(workspace, analysis, lineup, hold or holds[0])
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from evaluator import formats
-from evaluator.analysis import Analysis
+from evaluator.analysis import NO_ROWS, Analysis
 from evaluator.inputs.dataset import Dataset
 from evaluator.notices import InputError
 from evaluator.stats.counts import CountTable
@@ -19,13 +19,12 @@ from evaluator.stats.thresholds import short_threshold
 from evaluator.ui import cases, mount, rivals
 from evaluator.ui.fields import Fields, typed_number
 from evaluator.ui.state import Workspace
-from evaluator.ui.text import say
+from evaluator.ui.text import explain, say
 from evaluator.views.cases import Cases, outcome_column
 from evaluator.views.errors import errors_board
 from evaluator.views.lineup import entrants, on_same_cases
 from evaluator.views.panels import OUTCOMES
 
-NO_ROWS = "This data holds counts, not rows. To {}, load a file with one row for each case."
 _LISTS = {
     "mistakes": "Every mistake",
     **{cell: f"{words} ({term}s)" for cell, (words, term) in OUTCOMES.items()},
@@ -60,7 +59,7 @@ def show(workspace: Workspace, analysis: Analysis) -> None:
             st.session_state[key] = pressed
     with right:
         if dataset.source.rows is None:
-            say(NO_ROWS.format("see the cases behind a cell"), "info")
+            say(f"The cases cannot be listed. {NO_ROWS}", "info")
             return
         toolbar = st.container(horizontal=True, vertical_alignment="bottom")
         lists = list(_LISTS)[: -2 if dataset.labels_only else None]
@@ -139,7 +138,7 @@ def _between_models(workspace: Workspace, analysis: Analysis, toolbar: DeltaGene
             ("shared", other, *held), lambda: on_same_cases({name: models[name] for name in (own, other)})
         )
     except InputError as reason:
-        say(f"Only models scored on the same cases can be set side by side. {reason}", "info")
+        explain(f"Only models scored on the same cases can be set side by side. {reason}", "info")
         return
     usual = workspace.remember(("like", shared), lambda: _like_threshold(analysis, shared.models[other]))
     start = _start(workspace, toolbar, "At its threshold", other, usual)

@@ -4,10 +4,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from evaluator import formats
-from evaluator.analysis import Analysis
+from evaluator.analysis import NO_ROWS, Analysis
 from evaluator.stats.slices import slice_groupings, worst_slices
 from evaluator.ui import mount
-from evaluator.ui.errors import NO_ROWS
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
 from evaluator.views.groups import group_columns, groups_board, slice_words
@@ -18,7 +17,7 @@ _MOST_SUGGESTED = 5
 def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> None:
     source, key = analysis.dataset.source, f"split-{workspace.edition}"
     if source.rows is None:
-        say(NO_ROWS.format("split the cases into groups"), "info")
+        say(f"The cases cannot be split into groups. {NO_ROWS}", "info")
         return
     columns = workspace.remember("group-columns", lambda: group_columns(source))
     if not columns:

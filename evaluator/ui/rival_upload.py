@@ -1,73 +1,68 @@
 """Adds a model to the comparison from another file."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import Question, ReadOptions, quoted
-from evaluator.inputs.reading import build_dataset, read_table
+from evaluator.inputs.options import ReadOptions, quoted
 from evaluator.notices import InputError
 from evaluator.ui import rivals
+from evaluator.ui.draft import Draft
+from evaluator.ui.roles import RoleForm
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
+from evaluator.ui.uploads import Upload, uploader
 
 
 @dataclass
-class _Added:
-    #: A new key empties the uploader.
-    files: int = 0
+class _Pending:
+    draft: Draft | None = None
+    #: Once there has been a question, the visitor says when the reading is right.
+    was_shown: bool = False
+
+    def take(self, file: Upload, like: Dataset) -> None:
+        """Read with the loaded data's positive class and, where the file has them, its columns."""
+        chosen = ReadOptions(positive=like.positive)
+        with suppress(InputError):  # the draft meets it again, and shows it
+            known, columns = like.source.options, file.table(chosen).frame.columns
+            roles = {role: getattr(known, role) for role in ("truth", "id", "weight", "count")}
+            chosen = replace(chosen, **{role: name for role, name in roles.items() if name in columns})
+        self.draft, self.was_shown = Draft(file, chosen=chosen), False
+
+    def choose(self, **choices: Any) -> None:
+        self.draft = self.draft and self.draft.choosing(**choices)
 
 
 def show(workspace: Workspace, dataset: Dataset) -> None:
-    added = workspace.part(_Added)
-    file = st.file_uploader(
+    pending = workspace.part(_Pending)
+    uploader(
         "Add a model from a file of true labels and scores. A shared id column pairs the cases.",
-        key=f"rival-file-{workspace.edition}-{added.files}",
+        "rival-file",
+        lambda file: pending.take(file, dataset),
     )
-    if file is None:
+    if pending.draft is None:
         return
-    try:
-        rival = _read(file, dataset)
-    except InputError as error:
-        say(str(error), "error")
-        return
-    if rival:
-        rivals.add(workspace, rival)
-        added.files += 1
-        st.rerun()
-
-
-def _read(file: UploadedFile, like: Dataset) -> Dataset | None:
-    """With the loaded data's positive class and columns, where it has them. None while a question waits."""
-    table = read_table(file.getvalue(), file.name, ReadOptions())
-    known = like.source.options
-    shared = {role: getattr(known, role) for role in ("truth", "id", "weight", "count")}
-    options = ReadOptions(
-        positive=like.positive, **{role: name for role, name in shared.items() if name in table.frame}
+    reading, name = pending.draft.reading, pending.draft.file.name
+    rival = (
+        reading.dataset if isinstance(reading.dataset, Dataset) and not reading.dataset.labels_only else None
     )
-    while True:
-        try:
-            rival = build_dataset(table, options)
-            break
-        except Question as question:
-            is_class = question.option == "positive"
-            say(
-                f"Which class of this file stands for {quoted(like.positive)}?"
-                if is_class
-                else question.text,
-                "info",
-            )
-            answer = st.selectbox(
-                "Your answer", question.choices, None, key=f"{file.file_id}-{question.text}"
-            )
-            if answer is None:
-                return None
-            options = replace(options, **question.answer(answer))
-    if not isinstance(rival, Dataset) or rival.labels_only:
-        raise InputError("Comparing needs scores, and this file has only predicted labels.")
-    stem, several = PurePath(file.name).stem, len(rival.models) > 1
-    models = {f"{stem}: {name}" if several else stem: model for name, model in rival.models.items()}
-    return replace(rival, positive=like.positive, models=models)
+    if pending.was_shown or reading.questions or rival is None:
+        pending.was_shown = True
+        say(f"The positive class of {quoted(name)} will stand for {quoted(dataset.positive)}.", "quiet")
+        RoleForm(reading, pending.choose).show()
+        if reading.dataset and rival is None:
+            say("Comparing needs scores for one positive class, and this reading has none.", "error")
+        with st.container(horizontal=True):
+            confirmed = st.button("Add this model", type="primary", disabled=rival is None)
+            st.button("Cancel", on_click=setattr, args=(pending, "draft", None))
+        if rival is None or not confirmed:
+            return
+    stem, several = PurePath(name).stem, len(rival.models) > 1
+    models = {f"{stem}: {column}" if several else stem: model for column, model in rival.models.items()}
+    rivals.add(workspace, replace(rival, positive=dataset.positive, models=models))
+    pending.draft = None
+    st.rerun()

@@ -45,6 +45,8 @@ def rival_notices(dataset: Dataset, rivals: Sequence[Dataset]) -> tuple[Notice, 
 def on_same_cases(models: Mapping[str, Dataset]) -> Dataset:
     """These entrants on the cases that they share. Raises `InputError` with the reason if they do not."""
     first, *others = datasets = list(models.values())
+    if any(dataset.predictions.tally for dataset in datasets):
+        raise InputError("Rows that were counted together cannot be matched up again.")
     if all(other.source is first.source or _same_split(first, other) for other in others):
         return replace(first, models={name: dataset.predictions for name, dataset in models.items()})
     if all(map(is_demo, datasets)):

@@ -60,5 +60,5 @@ def test_an_uploaded_model_is_paired_by_id_or_says_why_not(page, url):
     expect(page.get_by_text("Paired: the same 2,000 cases")).to_be_visible()
 
     upload(page, "calls.csv", rows[["id", "label"]].assign(predicted=rows.label))
-    expect(page.get_by_role("alert")).to_contain_text("only predicted labels")
+    expect(page.get_by_role("alert")).to_contain_text("needs scores")
     expect(metric(page, "roc_auc")).to_have_count(2)

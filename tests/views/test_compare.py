@@ -14,7 +14,7 @@ from evaluator.inputs.reading import from_frame
 from evaluator.inputs.samples import load_sample
 from evaluator.notices import InputError
 from evaluator.stats.differences import Verdict
-from evaluator.stats.predictions import Predictions
+from evaluator.stats.predictions import Predictions, Tally
 from evaluator.stats.scenario import Scenario
 from evaluator.views.compare import compare_board
 from evaluator.views.holds import holds_for, within_reach
@@ -164,6 +164,11 @@ def test_files_are_paired_only_by_id_with_the_same_truth():
 def test_the_same_labels_in_the_same_order_do_not_make_a_pair():
     dataset = synthetic([1])
     assert not lineup(dataset, replace(dataset, source=Source())).contest.paired
+
+
+def test_bins_that_happen_to_line_up_do_not_make_a_pair():
+    binned = synthetic([1, 2], weight=np.full(400, 3.0), tally=Tally(np.full(400, 3.0)))
+    assert not lineup(binned).contest.paired
 
 
 def test_limits():
