@@ -11,24 +11,40 @@ function loadPlotly(file) {
   }));
 }
 
+/** Streamlit gives a component no word of the connection, but marks its state on the app's element. */
+const CONNECTION = "data-test-connection-state";
+const app = document.querySelector(`[${CONNECTION}]`);
+const isConnected = () => app?.getAttribute(CONNECTION) === "CONNECTED";
+
+function mount(parentElement, data) {
+  const root = parentElement.appendChild(document.createElement("div"));
+  const board = new Board(root, { plotly: loadPlotly(data.plotly), exact: data.exact });
+  // What is sent while the connection is down is lost, so the last move goes again once it is back.
+  board.watcher = new MutationObserver(() => {
+    if (board.unanswered && isConnected()) board.host.commit(board.unanswered.value);
+  });
+  if (app) board.watcher.observe(app, { attributeFilter: [CONNECTION] });
+  return board;
+}
+
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
-  if (!boards.has(parentElement)) {
-    const root = parentElement.appendChild(document.createElement("div"));
-    boards.set(parentElement, new Board(root, { plotly: loadPlotly(data.plotly), exact: data.exact }));
-  }
+  if (!boards.has(parentElement)) boards.set(parentElement, mount(parentElement, data));
   const board = boards.get(parentElement);
   board.host.emit = (name) => setTriggerValue("emitted", name);
   board.host.commit = (value) => {
-    board.sent = Date.now();
-    setStateValue("moved", { value, stamp: board.sent });
+    // With nobody to evaluate a typed value, the nearest stop stands in for it meanwhile.
+    if (app && !isConnected()) board.showValue(value);
+    board.unanswered = { value, stamp: Date.now() };
+    setStateValue("moved", board.unanswered);
   };
   board.load(data.packed).then(() => {
+    if (board.unanswered?.stamp === data.stamp) board.unanswered = null;
     // An answer to an earlier move must not undo a later one.
-    const outdated = board.inHand || (board.sent && board.sent !== data.stamp);
-    board.showValue(outdated ? board.value : data.value);
+    board.showValue(board.inHand || board.unanswered ? board.value : data.value);
     board.recolour();
   });
   return () => {
+    board.watcher.disconnect();
     board.close();
     board.root.remove();
     boards.delete(parentElement);

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import read_table
@@ -54,7 +55,8 @@ def uploader(label: str, key: str, on_upload: Callable[[Upload], None], help: st
     widget = f"{key}-{taken}"
 
     def take() -> None:
-        if (file := st.session_state[widget]) is None:
+        # A click made before the picker has emptied names the file again, though it is already taken.
+        if not isinstance(file := st.session_state[widget], UploadedFile):
             return
         st.session_state[f"{key}-taken"] += 1
         context = get_script_run_ctx()
