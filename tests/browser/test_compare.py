@@ -54,7 +54,7 @@ def test_an_uploaded_model_is_paired_by_id_or_says_why_not(page, url):
     expect(page.get_by_role("button", name="Remove", exact=True)).to_be_visible()
     upload(page, "anonymous.csv", noisy.drop(columns="id"))
     expect(page.get_by_text("'anonymous.csv' has no id column")).to_be_visible()
-    expect(page.get_by_text("Not paired: different cases")).to_be_visible()
+    expect(page.get_by_text("Not paired: cases not matched")).to_be_visible()
     expect(page.get_by_role("button", name="Remove", exact=True)).to_have_count(2)
     page.get_by_role("button", name="Remove", exact=True).last.click()
     expect(page.get_by_text("Paired: the same 2,000 cases")).to_be_visible()
