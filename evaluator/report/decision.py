@@ -12,7 +12,7 @@ from evaluator.report.result import Result
 from evaluator.stats.goals import parse_goal
 from evaluator.views import advice
 from evaluator.views.crowd import Crowd
-from evaluator.views.present import expectation, likely
+from evaluator.views.present import expectation, likely, prices
 from evaluator.views.scenario import assumptions, money
 from evaluator.views.words import inflected
 
@@ -54,10 +54,11 @@ def _two_classes(result: Result, point: Point) -> Decision:
 
     share = formats.percent(analysis.table.prevalence)
     origin = "as in the data" if scenario.prevalence is None else "which is assumed, not measured"
+    priced = assumptions(analysis.costs) if point.choice else prices(crowd, words)
     assumes = [
         f"New {cases} are like the ones tested.",
         f"The positive class, {dataset.positive}, is {share} of them, {origin}.",
-        assumptions(analysis.costs) or "No costs were given.",
+        priced or "No costs were given.",
     ]
     return Decision(f"{action} {cases} that {rule}", _why(result, point), expect, assumes)
 

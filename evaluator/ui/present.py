@@ -1,7 +1,6 @@
 """The Present page's board, and the controls for its words and options."""
 
 from dataclasses import astuple, replace
-from functools import partial
 
 import streamlit as st
 
@@ -9,7 +8,6 @@ from evaluator.analysis import Analysis
 from evaluator.board.stops import threshold_label
 from evaluator.notices import InputError
 from evaluator.ui import mount, settings
-from evaluator.ui.fields import Fields
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
 from evaluator.views.present import present_board
@@ -39,18 +37,23 @@ def show(workspace: Workspace, analysis: Analysis) -> None:
 
 
 def words(workspace: Workspace, analysis: Analysis) -> None:
-    fields, given = Fields(f"words-{workspace.edition}"), settings.kept(workspace).words
+    given = settings.kept(workspace).words
     plain = given.filled(analysis.dataset)
     with st.popover("Your words", icon=":material/edit:", key="words"):
         for name, question in _QUESTIONS.items():
-            fields.text(
+            word = getattr(given, name)
+            # Keyed by the word, since widgets in a closed popover miss a value set through the session.
+            key = f"word-{workspace.edition}-{name}-{word.encode().hex()}"
+            st.text_input(
                 question,
-                getattr(given, name),
-                partial(_reword, workspace, name),
-                placeholder=getattr(plain, name),
+                word,
                 max_chars=LONGEST_NAME,
+                key=key,
+                on_change=_reword,
+                args=(workspace, name, key),
+                placeholder=getattr(plain, name),
+                autocomplete="off",
             )
-        fields.explain()
         say("Give an odd plural after a slash: person / people.", "quiet")
 
 
@@ -83,8 +86,8 @@ def options(workspace: Workspace, analysis: Analysis) -> None:
         say("The first option is the one that the others are set against.", "quiet")
 
 
-def _reword(workspace: Workspace, name: str, word: str) -> None:
-    kept = settings.kept(workspace)
+def _reword(workspace: Workspace, name: str, key: str) -> None:
+    kept, word = settings.kept(workspace), st.session_state[key].strip()
     settings.keep(workspace, replace(kept, words=replace(kept.words, **{name: word})))
 
 

@@ -31,8 +31,10 @@ def buttons(workspace: Workspace) -> None:
     with st.popover("Export", icon=":material/ios_share:", key="export"):
         for name, export in EXPORTS.items():
             if name != "report" and export.applies(shown):
-                with st.container(horizontal=True, vertical_alignment="center", width=520):
-                    _download(name, export.title, shown, width=150)
+                button, text = st.columns([3, 7], vertical_alignment="center", width=520)
+                with button:
+                    _download(name, export.title, shown, width="stretch")
+                with text:
                     say(export.description, "quiet")
         say("To save a chart as PNG or SVG, point at it on any page.", "quiet")
         if EXPORTS["code"].applies(shown):

@@ -38,7 +38,9 @@ class Crowd:
 
     def at(self, thresholds: ArrayLike) -> Counts:
         counts = self.analysis.table.at(thresholds)
-        tp, fp = (np.rint(getattr(counts, cell) * self.size / self.analysis.table.total) for cell in _RATES)
+        tp, fp = (
+            np.floor(getattr(counts, cell) * self.size / self.analysis.table.total + 0.5) for cell in _RATES
+        )
         # Where nothing is missed, rounding must not invent a miss.
         tp = np.where(counts.fn, np.minimum(tp, self.positives), self.positives)
         fp = np.where(counts.tn, np.minimum(fp, self.negatives), self.negatives)

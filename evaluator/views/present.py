@@ -85,7 +85,7 @@ def present_board(
         counted=counted,
         inflected=inflected,
         has_scores=not analysis.dataset.labels_only,
-        prices=assumptions(crowd.costs),
+        prices=prices(crowd, words),
         reweighted=analysis.scenario.prevalence is not None or analysis.table.sampled,
         unit=unit,
         blocks=_blocks(crowd, words, stops, unit),
@@ -100,6 +100,11 @@ def expectation(crowd: Crowd, words: Words, threshold: float) -> str:
         f"Of every {counted(crowd.size, words.case)} we {words.action} {at.tp + at.fp:,.0f}, "
         f"catch {at.tp:,.0f} of the {counted(crowd.positives, words.positive)} and miss {at.fn:,.0f}."
     )
+
+
+def prices(crowd: Crowd, words: Words) -> str:
+    plain, own = formats.plural(crowd.size, "case"), counted(crowd.size, words.case)
+    return assumptions(crowd.costs).replace(plain, own, 1)
 
 
 def likely(crowd: Crowd, thresholds: Floats) -> list[str]:
@@ -151,7 +156,7 @@ def _options(crowd: Crowd, words: Words, options: Options) -> list[_Option]:
         changes = [
             (caught, f"{_more(caught, words.positive)} caught"),
             (alarms, _more(-alarms, "false alarm")),
-            (saved, f"{money(abs(saved), scenario.currency)} {'less' if saved > 0 else 'more'} in costs"),
+            (saved, f"{money(abs(saved), scenario.currency)} {'saved' if saved > 0 else 'lost'}"),
         ]
         result = f"{counts.tp[n]:,.0f} caught · {counted(counts.fp[n], 'false alarm')}"
         found.append(

@@ -75,15 +75,15 @@ def load(page, url, frame, settings):
     use_upload(page)
 
 
-def chart_texts(page, name):
+def chart_text(page, name):
     svg = downloaded(page, page.get_by_label(f"Save as SVG: {name}").first)
-    return {"".join(text.itertext()) for text in ElementTree.parse(io.BytesIO(svg)).iterfind(".//{*}text")}
+    return "".join(ElementTree.fromstring(svg).itertext())
 
 
 def test_two_classes(page, url, tmp_path):
     load(page, url, TWO, SETTINGS)
     assert_literal(page, FILE, YES, NO, SCORE)
-    assert {YES, NO} <= chart_texts(page, "Confusion matrix")
+    assert all(name in chart_text(page, "Confusion matrix") for name in (YES, NO))
     for title, names in {
         "Decide": [AMOUNT],
         "Compare": [SCORE, OLD],
@@ -124,7 +124,7 @@ def test_two_classes(page, url, tmp_path):
 def test_many_classes(page, url, tmp_path):
     load(page, url, MANY, {"read": READ_MANY})
     assert_literal(page, YES, NO, THIRD)
-    assert {YES, NO, THIRD} <= chart_texts(page, "Confusion matrix")
+    assert all(name in chart_text(page, "Confusion matrix") for name in (YES, NO, THIRD))
     for title in ("Diagnose", "Decide", "Compare", "Present"):
         go_to(page, title)
         assert_literal(page, FILE)

@@ -46,12 +46,12 @@ def test_words_and_options_reach_the_link_and_the_report(page, url, tmp_path):
     pin(page, "0.4321", "Today")
     pin(page, "0.01234", "Cautious")
     button(page, "Your words").click()
-    page.get_by_label("When one is flagged").fill("hold")
+    page.get_by_label("When one is flagged").fill("inspect")
     page.keyboard.press("Enter")
-    page.wait_for_url(re.compile("hold"))
+    page.wait_for_url(re.compile("inspect"))
 
     page.goto(page.url)
-    expect(page.locator(".tl-headline")).to_contain_text("transactions we hold")
+    expect(page.locator(".tl-headline")).to_contain_text("transactions we inspect")
     expect(page.locator(".tl-option[aria-pressed=true]")).to_contain_text("more frauds caught")
     page.locator(".tl-option", has_text="Today").click()
     page.wait_for_url(re.compile("threshold=0.4321"))
@@ -59,7 +59,7 @@ def test_words_and_options_reach_the_link_and_the_report(page, url, tmp_path):
 
     (report := tmp_path / "report.html").write_bytes(downloaded(page, button(page, "Download report")))
     open_offline(page, report)
-    expect(page.locator("h1")).to_have_text("Hold transactions that score 0.4321 or more")
+    expect(page.locator("h1")).to_have_text("Inspect transactions that score 0.4321 or more")
     page.locator(".tl-option", has_text="Cautious").click()
     assert on_screen(page) == counts_by_scikit_learn(FRAUD.label == "fraud", FRAUD.p_fraud, 0.01234)
 

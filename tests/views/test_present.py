@@ -67,10 +67,8 @@ def test_options_are_stops_and_are_set_against_the_first():
     between = (rows.score >= options["Cautious"]) & (rows.score < options["Today"])
     caught, alarms = (between & rows.is_positive).sum(), (between & ~rows.is_positive).sum()
     assert set(options.values()) <= set(board.control.values)
-    assert (
-        f"Gains</b> {caught} more frauds caught; ${100 * caught - 5 * alarms:,} less in costs" in board.html
-    )
-    assert f"Gives up</b> {alarms:,} more false alarms" in board.html
+    assert f"Better:</b> {caught} more frauds caught; ${100 * caught - 5 * alarms:,} saved" in board.html
+    assert f"Worse:</b> {alarms:,} more false alarms" in board.html
 
 
 @pytest.mark.parametrize(

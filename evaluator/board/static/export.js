@@ -1,6 +1,6 @@
 // Saves a chart as SVG or PNG. Its marks are HTML over the figure, so they are traced from the page into the file.
 
-const PICTURES = ".tl-chart, [data-picture]";
+const PICTURES = ".tl-chart, .tl-crowds, .tl-scroll:has(> .tl-squares)";
 const NOT_PICTURED = ".tl-save, .tl-slider, .tl-choice, .tl-button, .tl-ends";
 const PICTURE_MARGIN = 16;
 
@@ -83,6 +83,7 @@ async function trace(node, into, board) {
     const sample = getComputedStyle(node, "::before");
     traceBox(new DOMRect(box.x, box.y + box.height / 2 - 1, parseFloat(sample.width), 0), sample, into);
   }
+  if (style.overflow === "hidden") into = clipped(box, into, "cut-short");
   for (const child of node.childNodes) await trace(child, into, board);
 }
 
@@ -92,8 +93,11 @@ function revealed(layer, into) {
   const [cut, low, high] = ["cut", "x0", "x1"].map((name) => Number(getComputedStyle(layer).getPropertyValue(`--${name}`)));
   const edge = area.x + (area.width * (cut - low)) / (high - low);
   const [x, right] = layer.dataset.side === "right" ? [edge, whole.right] : [whole.x, edge];
-  const [y, width, height] = [whole.y, Math.max(right - x, 0), whole.height];
-  return into.appendChild(shape("svg", { class: "reveal", x, y, width, height, viewBox: [x, y, width, height].join(" ") }));
+  return clipped(new DOMRect(x, whole.y, Math.max(right - x, 0), whole.height), into, "reveal");
+}
+
+function clipped({ x, y, width, height }, into, kind) {
+  return into.appendChild(shape("svg", { class: kind, x, y, width, height, viewBox: [x, y, width, height].join(" ") }));
 }
 
 function traceBox({ x, y, width, height, right, bottom }, style, into) {
@@ -118,18 +122,24 @@ function traceBox({ x, y, width, height, right, bottom }, style, into) {
 
 /** A line at a time, as the browser broke it. */
 function traceText(node, into) {
-  const [range, lines] = [new Range(), []];
-  for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
-    range.setStart(node, index);
-    range.setEnd(node, index + word.length);
-    const box = range.getBoundingClientRect();
-    const line = lines.at(-1);
-    if (line?.box.y === box.y) Object.assign(line, { text: `${line.text} ${word}`, right: box.right });
-    else if (box.width) lines.push({ text: word, box, right: box.right });
+  const [range, lines, style] = [new Range(), [], getComputedStyle(node.parentElement)];
+  const sideways = style.writingMode === "sideways-lr";
+  const across = sideways ? "x" : "y";
+  const boxOf = (start, end) => (range.setStart(node, start), range.setEnd(node, end), range.getBoundingClientRect());
+  for (const { 0: letter, index } of node.data.matchAll(/\S/gu)) {
+    const [end, line] = [index + letter.length, lines.at(-1)];
+    const level = boxOf(index, end)[across];
+    if (line && Math.abs(line.level - level) < 4) line.end = end;
+    else lines.push({ start: index, end, level });
   }
-  // Its length is fixed, since whoever opens the file may not have this font.
-  for (const { text, box, right } of lines)
-    into.append(written(text, box, getComputedStyle(node.parentElement), { textLength: right - box.x, lengthAdjust: "spacingAndGlyphs" }));
+  for (const { start, end } of lines) {
+    const box = boxOf(start, end);
+    const level = sideways ? new DOMRect(box.x, box.bottom, box.height, box.width) : box;
+    // Its length is fixed, since whoever opens the file may not have this font.
+    const fit = { textLength: level.width, lengthAdjust: "spacingAndGlyphs" };
+    if (sideways) fit.transform = `rotate(-90 ${box.x} ${box.bottom})`;
+    if (level.width) into.append(written(node.data.slice(start, end).replace(/\s+/g, " "), level, style, fit));
+  }
 }
 
 function written(text, box, style, fit = {}) {
