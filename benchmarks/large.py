@@ -1,7 +1,7 @@
-"""Counting in place, against a bare grouped count in DuckDB. The data is synthetic.
+"""Counting in place, against bare grouped counts in DuckDB. The data is synthetic.
 
 python -m benchmarks.large [ROWS]              from a Parquet file, 100 million rows unless told
-python -m benchmarks.large ROWS --generated    from rows that DuckDB makes as it goes, and never stores
+python -m benchmarks.large ROWS --generated    once, from rows that DuckDB makes as it goes and never stores
 """
 
 import argparse
@@ -9,12 +9,15 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 import duckdb
 
+import evaluator
 from benchmarks.measure import print_table
 
 #: One positive in ten, with probabilities from two logistic distributions.
@@ -28,37 +31,51 @@ ROWS = """
 
 
 def generated(rows: int) -> duckdb.DuckDBPyRelation:
-    """A single range would keep DuckDB to one thread."""
     halves = f"(FROM range({rows // 2}) UNION ALL FROM range({rows // 2}, {rows})) AS numbers(i)"
-    return duckdb.sql(ROWS.format(numbers=halves))
-
-
-def measure(ours: bool, source: Path | int) -> tuple[float, float, str]:
-    """Seconds, peak megabytes and the result. Run it in a fresh process, so that the peak is its own."""
-    duckdb.execute("SET enable_progress_bar = false")
-    if ours:
-        import evaluator
-
-    start = time.perf_counter()
-    if not ours:
-        frame = generated(source) if isinstance(source, int) else duckdb.read_parquet(str(source))
-        found = f"{len(frame.aggregate('label, floor(score * 10000), count(*)').fetchall()):,} counts"
-    else:
-        is_file = isinstance(source, Path)
-        result = evaluator.evaluate_file(source) if is_file else evaluator.evaluate_frame(generated(source))
-        found = f"{len(result.analysis.table):,} counts; "
-        found += f"AUC {result.roc_auc:.6f}, AP {result.average_precision:.6f}"
-    seconds = time.perf_counter() - start
-    if ours:
-        errors = result.analysis.worst_errors
-        found += f", off by at most {errors['roc_auc']:.1e} and {errors['average_precision']:.1e}"
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / 2 ** (20 if sys.platform == "darwin" else 10), found
+    return duckdb.sql(ROWS.format(numbers=halves))  # a single range would keep DuckDB to one thread
 
 
 def store(rows: int, path: Path) -> None:
-    duckdb.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
     generated(rows).write_parquet(str(path))
+
+
+def bare(path: Path, decimals: int) -> str:
+    counts = duckdb.read_parquet(str(path)).aggregate(f"label, floor(score * 1e{decimals}), count(*)")
+    return f"{len(counts.to_arrow_table()):,} counts"
+
+
+def ours(source: Path | int) -> str:
+    is_file = isinstance(source, Path)
+    found = evaluator.evaluate_file(source) if is_file else evaluator.evaluate_frame(generated(source))
+    errors = found.analysis.worst_errors
+    return (
+        f"{len(found.analysis.table):,} counts; AUC {found.roc_auc:.6f} ± {errors['roc_auc']:.6f}, "
+        f"AP {found.average_precision:.6f} ± {errors['average_precision']:.6f}"
+    )
+
+
+def measure(work: Callable[[], str | None]) -> tuple[float, float, float, str | None]:
+    """Processor seconds, clock seconds, peak megabytes and the result."""
+    duckdb.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+    processor, clock = time.process_time(), time.perf_counter()
+    found = work()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+    return time.process_time() - processor, time.perf_counter() - clock, peak, found
+
+
+def apart(work: Callable[[], str | None]) -> tuple[float, float, float, str | None]:
+    """In a fresh process, so that the peak is the work's own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(measure, work).result()
+
+
+def compare(rows: int) -> dict[str, tuple[float, float, float, str | None]]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "predictions.parquet")
+        apart(partial(store, rows, path))
+        works = {f"Bare count, {decimals} decimals": partial(bare, path, decimals) for decimals in (4, 5)}
+        works["Threshold Lab"] = partial(ours, path)
+        return {name: min(apart(work) for _ in range(2)) for name, work in works.items()}
 
 
 if __name__ == "__main__":
@@ -66,24 +83,15 @@ if __name__ == "__main__":
     parser.add_argument("rows", type=int, nargs="?", default=100_000_000)
     parser.add_argument("--generated", action="store_true")
     given = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart,
-    ):
-        source = given.rows if given.generated else Path(folder, "predictions.parquet")
-        if not given.generated:
-            apart.submit(store, given.rows, source).result()
-        bare, ours = (
-            min(apart.submit(measure, is_ours, source).result() for _ in range(1 if given.generated else 3))
-            for is_ours in (False, True)
-        )
+    results = {"Threshold Lab": apart(partial(ours, given.rows))} if given.generated else compare(given.rows)
     print_table(
         {
             f"{given.rows:,} rows": name,
-            "Time": f"{seconds:.1f} s",
-            "Ratio": f"{seconds / bare[0]:.1f}",
+            "Clock": f"{clock:.1f} s",
+            "Processor": f"{processor:.1f} s",
+            "Ours against it": f"{results['Threshold Lab'][0] / processor:.1f}x",
             "Peak memory": f"{megabytes:,.0f} MB",
             "Result": found,
         }
-        for name, (seconds, megabytes, found) in {"Bare grouped count": bare, "Threshold Lab": ours}.items()
+        for name, (processor, clock, megabytes, found) in results.items()
     )

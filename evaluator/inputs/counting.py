@@ -1,9 +1,9 @@
 """The grouped count that an engine runs: rows go in, and one line for each label and score comes back."""
 
+import math
 from dataclasses import dataclass
 
 import narwhals as nw
-import numpy as np
 import pandas as pd
 
 from evaluator.inputs.engines import Lazy, fetch
@@ -13,12 +13,12 @@ from evaluator.inputs.limits import NeedsRows
 MOST_EXACT = 100_000
 _MOST_LINES = 3_000_000
 _ROWS_PROBED = 5 * MOST_EXACT
-#: Significant digits in a bin's edges, counted from whichever of 0 and 1 is nearer.
+#: The decimals of a bin's edges in mid-range. Each tenfold step towards 0 or 1 adds one; each away, one goes.
 _DIGITS, _MOST_DIGITS = 4, 15
-#: Nearer to 0 or 1 than this power of ten, edges have three digits fewer, since there can be 300 such powers.
-_FAR_TAIL = -9
-#: Adding this and taking it away again rounds to a whole number: cheaply, and alike in every engine.
-_ROUNDER = 1.5 * 2.0**52
+#: Nearer to 0 or 1 than this, edges have three decimals fewer, since there can be 300 such steps.
+_FAR_TAIL = 5.001e-10
+#: Any score nearer than this shares one bin, which keeps the arithmetic finite.
+_NEAREST = 1e-280
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def count(query: Query) -> pd.DataFrame:
             if exact is not None and exact[query.score].nunique() <= MOST_EXACT:
                 return exact
         # Scores that crowd into a few bins leave room for finer ones.
-        more = min(int(np.log10(MOST_EXACT / wide["bin"].nunique())), _MOST_DIGITS - digits)
+        more = min(int(math.log10(MOST_EXACT / wide["bin"].nunique())), _MOST_DIGITS - digits)
         if more < 2:
             return lines
         digits += more
@@ -69,40 +69,57 @@ def _in_bins(query: Query, digits: int) -> pd.DataFrame:
 
 
 def _with_bin(query: Query, digits: int) -> Lazy:
-    """Each round number is a bin, and so is the gap between two. A score that is not finite is its own."""
+    """Each round number is a bin, and so is the gap between two. A score that is not finite is its own.
+
+    It branches only where nearly all rows go the same way, which takes DuckDB half as long.
+    """
     assert query.score
     stored = query.frame.collect_schema()[query.score]
     score = _as_float(query.score, stored) if stored == nw.Decimal else nw.col(query.score).cast(nw.Float64)
-    value, x, power, decimals, up, down, k, edge = map(
-        nw.col, ("value", "x", "power", "decimals", "up", "down", "k", "edge")
+    x, distance, decimals, scale, steps, edge = map(
+        nw.col, ("x", "distance", "decimals", "scale", "steps", "edge")
     )
-    distance = nw.when(x > 0.5).then(1 - x).otherwise(x).abs()
+    # While it is exact, exp is much quicker than a power.
+    ten_to_decimals = (
+        nw.when(decimals.is_between(0.0, 12.0))
+        .then(_rounded((decimals * math.log(10)).exp()))
+        .otherwise(10.0 ** (decimals - 3.0 * _one_if(distance < _FAR_TAIL)))
+    )
     # A float32 0.7 is a little under 0.7, and still has to meet it.
-    met = edge.cast(nw.Float32).cast(nw.Float64) if stored == nw.Float32 else edge
-    side = nw.when(x > met).then(0.5).otherwise(nw.when(x < met).then(-0.5).otherwise(0.0))
+    met = _to_24_bits(edge) if stored == nw.Float32 else edge
+    middle = (steps + (_one_if(x > met) - _one_if(x < met)) * 0.5) / scale
     return (
-        query.frame.with_columns(value=score)
-        .with_columns(x=nw.when(value.is_finite()).then(value.clip(-1e300, 1e300)).otherwise(0.0))
-        .with_columns(power=(distance + 1e-280).log(10).floor())
-        .with_columns(
-            decimals=nw.when(power < _FAR_TAIL).then(digits - 4 - power).otherwise(digits - 1 - power)
-        )
-        # Two factors, because only the powers of ten above 1 are exact.
-        .with_columns(
-            up=nw.when(decimals > 0).then(10.0**decimals).otherwise(1.0),
-            down=nw.when(decimals < 0).then(10.0 ** (0 - decimals)).otherwise(1.0),
-        )
-        .with_columns(k=x * up / down + _ROUNDER - _ROUNDER)
-        .with_columns(edge=k * down / up)
-        .with_columns(bin=nw.when(value.is_finite()).then((k + side) * down / up).otherwise(value))
+        query.frame.with_columns(x=score)
+        .with_columns(distance=(x - _one_if(x > 0.5)).abs() + _NEAREST)
+        .with_columns(decimals=_rounded(digits - 1.5 + math.log10(5.001) - distance.log(10)))
+        .with_columns(scale=ten_to_decimals)
+        .with_columns(steps=_rounded(x * scale))
+        # Dividing by a scale below 1 can miss the whole number by a hair.
+        .with_columns(edge=nw.when(decimals < 0.0).then(_rounded(steps / scale)).otherwise(steps / scale))
+        .with_columns(bin=nw.when(x.is_finite()).then(middle).otherwise(x))
     )
 
 
-def _may_be_few(query: Query, low: object, high: object) -> bool:
+def _one_if(condition: nw.Expr) -> nw.Expr:
+    return condition.cast(nw.Float64)
+
+
+def _rounded(value: nw.Expr) -> nw.Expr:
+    """A sum this large has no room for a fraction. Unlike `round`, that is quick and alike in each engine."""
+    return value + 1.5 * 2.0**52 - 1.5 * 2.0**52
+
+
+def _to_24_bits(value: nw.Expr) -> nw.Expr:
+    """Veltkamp's splitting, which gives the nearest float32 without a cast that could overflow."""
+    spread = value * (2.0**29 + 1)
+    return spread - (spread - value)
+
+
+def _may_be_few(query: Query, low: float, high: float) -> bool:
     """False only on proof. It spares the engine from holding every distinct score to find that out."""
     assert query.score
     score = nw.col(query.score).cast(nw.Float64)
-    between = query.frame.select(score).filter(score > float(low), score < float(high))  # type: ignore[arg-type]
+    between = query.frame.select(score).filter(score > float(low), score < float(high))
     return bool(fetch(between.head(_ROWS_PROBED).select(score.n_unique())).iloc[0, 0] <= MOST_EXACT)
 
 
@@ -113,9 +130,8 @@ def _grouped(
     frame, keys, sums = query.frame, [*query.labels, *keys], [nw.len().alias("rows"), *more]
     if query.weight:
         # Weights that the rules treat differently stay apart, and one of each kind comes back to be judged.
-        weight, size = nw.col("w"), nw.col("w").abs()
-        has_fraction = size.clip(0.0, 2.0**52) + 2.0**52 - 2.0**52 != size.clip(0.0, 2.0**52)
-        kind = nw.when(weight < 0).then(-1.0).otherwise(nw.when(has_fraction).then(0.5).otherwise(1.0))
+        weight = nw.col("w")
+        kind = _one_if(weight < 0.0) + 2.0 * _one_if(_rounded(weight) != weight)
         frame = frame.with_columns(w=_as_float(query.weight, frame.collect_schema()[query.weight]))
         frame = frame.with_columns(
             kind=nw.when(weight.is_finite()).then(kind).otherwise(weight), square=weight * weight

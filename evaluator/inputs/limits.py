@@ -12,7 +12,7 @@ class NeedsRows(InputError):
 
     def __init__(self, what: str, remedy: str) -> None:
         super().__init__(
-            f"Data that is counted in place cannot have {what}. {remedy}, or load a sample into memory."
+            f"Data that is counted in place cannot have {what}. {remedy}. Or load a sample into memory."
         )
 
 

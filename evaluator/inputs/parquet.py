@@ -68,10 +68,12 @@ class Parquet:
             with engine_errors():
                 frame = engine.read_parquet(files, hive_partitioning=self._is_folder, union_by_name=True)
             counting = pool.submit(from_lazy, nw.from_native(frame), options, self.name)
+            done = 0.0  # the count is the long query among several, and each reports from 0
             try:
                 while wait([counting], timeout=0.2).not_done:
-                    if progress and (percent := engine.query_progress()) >= 0:
-                        progress(min(percent / 100, 1))
+                    done = max(done, min(engine.query_progress() / 100, 0.99))
+                    if progress:
+                        progress(done)
             finally:
                 engine.interrupt()  # so that Ctrl+C need not wait for the count
             return counting.result()

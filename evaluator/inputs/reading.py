@@ -72,6 +72,7 @@ def from_frame(frame: Any, options: ReadOptions) -> Dataset | MulticlassDataset:
     if not isinstance(frame, pd.DataFrame):
         import narwhals as nw
 
+        from evaluator.inputs.engines import engine_errors
         from evaluator.inputs.lazy import from_lazy
 
         wrapped = nw.from_native(frame, pass_through=True)
@@ -81,7 +82,8 @@ def from_frame(frame: Any, options: ReadOptions) -> Dataset | MulticlassDataset:
             raise InputError(
                 f"A frame is from pandas, Polars, Arrow, DuckDB or Spark, not {quoted(type(frame).__name__)}."
             )
-        frame = from_arrow(wrapped.to_arrow()).reset_index(drop=True)
+        with engine_errors():
+            frame = from_arrow(wrapped.to_arrow()).reset_index(drop=True)
     frame = with_index_as_columns(frame)
     if frame.index.dtype.kind not in "iu" or not frame.index.is_unique:
         frame = frame.reset_index(drop=True)

@@ -60,6 +60,8 @@ CASES = {
     "counts": (table(n=(WEIGHT * 10).round().astype(int)), {"count": "n"}),
     "unused weights": (table(weight=WEIGHT), {}),
     "sorted": (table().sort_by("label"), {}),
+    "labels that start late": (table(label=spoiled(LABEL, *[None] * 2_500, start=0)), {}),
+    "largest floats": (table(score=pa.array(spoiled(LOG_ODDS, -3.4028234e38, 1e-45), pa.float32())), {}),
     "one class": (table(label=LABEL * 0), {}),
     "whole scores": (table(score=(LOG_ODDS * 1e5).astype(int)), {}),
     "extremes": (table(score=spoiled(SCORE, 1e-300, 5e-324, -0.0, 1 - 1e-16, 1 - 1e-12)), {}),
