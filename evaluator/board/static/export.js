@@ -2,6 +2,7 @@
 
 const PICTURES = ".tl-chart, .tl-crowds, .tl-scroll:has(> .tl-squares)";
 const NOT_PICTURED = ".tl-save, .tl-slider, .tl-choice, .tl-button, .tl-ends";
+const PATH_STYLES = ["fill", "stroke", "stroke-width", "stroke-opacity", "stroke-linecap", "stroke-linejoin", "vector-effect"];
 const PICTURE_MARGIN = 16;
 
 function offerSaving(board) {
@@ -71,7 +72,8 @@ async function trace(node, into, board) {
   if (!node.checkVisibility?.({ visibilityProperty: true }) || node.matches(NOT_PICTURED)) return;
   const [style, box] = [getComputedStyle(node), node.getBoundingClientRect()];
   if (style.opacity < 1) into = into.appendChild(shape("g", { opacity: style.opacity }));
-  if (node.matches(".tl-reveal")) into = revealed(node, into);
+  if (style.clipPath.startsWith("inset(")) into = clipped(inSight(node, style.clipPath), into, "reveal");
+  if (node instanceof SVGPathElement) return into.append(outline(node, style));
   if (node.matches(".tl-plot")) {
     const address = await (await board.host.plotly).toImage(node, { format: "svg", width: box.width, height: box.height });
     const figure = new DOMParser().parseFromString(decodeURIComponent(address.slice(address.indexOf(",") + 1)), "image/svg+xml");
@@ -87,13 +89,21 @@ async function trace(node, into, board) {
   for (const child of node.childNodes) await trace(child, into, board);
 }
 
-/** A window onto the side of a second figure that shows. */
-function revealed(layer, into) {
-  const [whole, area] = [layer, layer.parentElement.querySelector(".tl-area")].map((e) => e.getBoundingClientRect());
-  const [cut, low, high] = ["cut", "x0", "x1"].map((name) => Number(getComputedStyle(layer).getPropertyValue(`--${name}`)));
-  const edge = area.x + (area.width * (cut - low)) / (high - low);
-  const [x, right] = layer.dataset.side === "right" ? [edge, whole.right] : [whole.x, edge];
-  return clipped(new DOMRect(x, whole.y, Math.max(right - x, 0), whole.height), into, "reveal");
+/** The part of a layer that its `clip-path: inset(…)` leaves in sight. */
+function inSight(layer, clipPath) {
+  const probe = layer.appendChild(document.createElement("i"));
+  Object.assign(probe.style, { position: "absolute", inset: clipPath.slice("inset(".length, -1) });
+  const box = probe.getBoundingClientRect();
+  probe.remove();
+  return box;
+}
+
+/** A curve that the board draws itself, in the figure's own units. */
+function outline(path, style) {
+  const { a, b, c, d, e, f } = path.getScreenCTM();
+  const copy = shape("path", { d: path.getAttribute("d") ?? "", transform: `matrix(${[a, b, c, d, e, f]})` });
+  for (const name of PATH_STYLES) copy.setAttribute(name, style.getPropertyValue(name));
+  return copy;
 }
 
 function clipped({ x, y, width, height }, into, kind) {
