@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from html import escape
 from typing import cast
 
 import streamlit as st
 
-from evaluator import formats
 from evaluator.notices import Notice
-from evaluator.ui.text import explain
+from evaluator.ui import frame
 from evaluator.views.lessons import LESSONS
 from evaluator.views.lessons.playground import Playground
 
@@ -58,11 +56,8 @@ def menu() -> str:
 
 def about(name: str, *facts: str, notices: Sequence[Notice] = ()) -> None:
     """Which data is on screen, and what to know about it."""
-    st.html(f'<p class="tl-context"><b>{escape(name)}</b> · {escape(" · ".join(facts))}</p>')
-    if notices:
-        with st.popover(formats.plural(len(notices), "notice"), type="tertiary"):
-            for notice in notices:
-                explain(notice.message)
+    frame.context_line(name, *facts)
+    frame.fold_away(notices)
 
 
 def back_and_next(name: str) -> None:

@@ -1,6 +1,6 @@
 """What surrounds every page: the logo, the address, and a header that says what is being looked at."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
@@ -44,18 +44,15 @@ def header(workspace: Workspace, axis_choice: bool = False, notices: tuple[Notic
         analysis.notices(workspace.threshold, workspace.tuned_by()) if analysis else dataset.source.notices
     )
     found = [*found, *notices]
-    name, *facts = map(escape, describe(workspace.subject))
+    facts = describe(workspace.subject)
     if workspace.tuned_by():
         facts.append("threshold tuned on this data")
     with st.container(horizontal=True, vertical_alignment="center", key="context"):
-        st.html(f'<p class="tl-context"><b>{name}</b> · {" · ".join(facts)}</p>')
+        context_line(*facts)
         _focus_choice(workspace)
         if axis_choice and analysis and not analysis.dataset.labels_only:
             _axis_choice(workspace, analysis)
-        if found:
-            with st.popover(formats.plural(len(found), "notice"), type="tertiary"):
-                for notice in found:
-                    explain(notice.message)
+        fold_away(found)
         st.page_link("pages/data.py", label="Use your own data" if workspace.link else "Change data")
     with st.container(gap="xsmall", key="in-sight"):  # always there, so that the board below keeps its place
         for notice in found:
@@ -70,6 +67,17 @@ def two_class_header(workspace: Workspace, axis_choice: bool = False) -> Analysi
         st.info("This page weighs one class against the rest. Pick that class above.")
         st.stop()
     return workspace.analysis
+
+
+def context_line(name: str, *facts: str) -> None:
+    st.html(f'<p class="tl-context"><b>{escape(name)}</b> · {escape(" · ".join(facts))}</p>')
+
+
+def fold_away(notices: Sequence[Notice]) -> None:
+    if notices:
+        with st.popover(formats.plural(len(notices), "notice"), type="tertiary"):
+            for notice in notices:
+                explain(notice.message)
 
 
 def _focus_choice(workspace: Workspace) -> None:
