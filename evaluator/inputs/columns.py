@@ -140,7 +140,12 @@ class Column:
         """The same rows of every column, from all over the table."""
         if len(self.cells) <= _SAMPLE_ROWS:
             return self.cells
-        return self.cells.iloc[_sampled_rows(len(self.cells))]
+        rows = _sampled_rows(len(self.cells))
+        if isinstance(self.cells.dtype, pd.StringDtype):  # Arrow copies all its text to take rows by number
+            is_sampled = np.zeros(len(self.cells), dtype=bool)
+            is_sampled[rows] = True
+            return pd.Series(self.cells.array[is_sampled])
+        return self.cells.iloc[rows]
 
     @cached_property
     def _known_numbers(self) -> Floats:

@@ -99,8 +99,8 @@ def _head(text: bytes, separator: str) -> tuple[list[Row], list[int]]:
 
 def _find_separator(text: bytes) -> str:
     """The one that gives the most neighbouring rows the same number of cells."""
-    lines = [line for line in text[:200_000].decode(errors="ignore").splitlines() if line.strip()][:HEAD_ROWS]
-    lines = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    filled = filter(str.strip, text[:200_000].decode(errors="ignore").splitlines())
+    lines = [re.sub(r'"[^"]*"', "", line) for line in islice(filled, HEAD_ROWS)]
 
     def agreement(separator: str) -> tuple[int, int]:
         counts = [line.count(separator) for line in lines]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from evaluator.inputs.limits import check_width
 from evaluator.inputs.names import rules_for
@@ -30,7 +30,7 @@ class Layout:
 def find_layout(head: list[Row], header: str | None) -> Layout:
     """`head` is the first rows of the grid, and `header` the user's word on whether it has one."""
     check_width(max(map(len, head), default=0))
-    grid = _Grid([[cell.strip() for cell in row] for row in head])
+    grid = _Grid([list(map(str.strip, row)) for row in head])
     place = None if header == "no" else grid.header_place(header)
     if place is None:
         start = grid.wide[0]
@@ -63,7 +63,7 @@ class _Grid:
         lower = [rows[place] for place in self.wide[len(self.wide) // 2 :][-20:]]
         self._lower = [[row[column] for row in lower if column < len(row)] for column in range(self.width)]
         self._numeric = [_mostly_numbers(cells) for cells in self._lower]
-        self._uses = Counter(cell.casefold() for row in rows for cell in row)
+        self._uses = Counter(map(str.casefold, chain.from_iterable(rows)))
 
     def header_place(self, header: str | None) -> int | None:
         above = takewhile(lambda place: not self._is_case(self.rows[place]), self.wide[:50])

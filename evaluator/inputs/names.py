@@ -62,8 +62,9 @@ def says(name: str, pattern: str) -> bool:
     return re.search(rf"\b(?:{pattern})\b", " ".join(words(name))) is not None
 
 
-def rules_for(name: str) -> list[Rule]:
-    return [rule for rule in RULES if says(name, rule.pattern)]
+@lru_cache(maxsize=4096)
+def rules_for(name: str) -> tuple[Rule, ...]:
+    return tuple(rule for rule in RULES if says(name, rule.pattern))
 
 
 @dataclass(frozen=True)

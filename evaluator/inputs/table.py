@@ -120,6 +120,8 @@ def distinct_names(names: Iterable[str], notices: list[Notice]) -> list[str]:
 
 
 def without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    if any(dtype == np.int64 for dtype in frame.dtypes):  # which has no empty cell
+        return frame
     blank = np.ones(len(frame), dtype=bool)
     for name in frame.columns[np.argsort([dtype.kind == "O" for dtype in frame.dtypes], kind="stable")]:
         blank &= _blank(frame[name]).to_numpy(dtype=bool)  # numbers come first, and mostly settle it
