@@ -87,10 +87,11 @@ class ClassScores:
 
     def weight_from(self, entry: Ints) -> Floats:
         """The weight of this entry and all higher ones."""
-        return self.scale * (len(self) - entry if self.weights is None else self._running_weight[1][entry])
+        unscaled = len(self) - entry if self.weights is None else self._running_weight[1][entry]
+        return np.float64(self.scale) * unscaled
 
     def weight_before(self, entry: Ints) -> Floats:
-        return self.scale * (entry if self.weights is None else self._running_weight[0][entry])
+        return np.float64(self.scale) * (entry if self.weights is None else self._running_weight[0][entry])
 
     def quantiles(self, shares: Floats) -> Floats:
         """The highest score at or above which lies each share of the class."""
