@@ -13,6 +13,7 @@ def main() -> None:
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), default=name == PAGES[0]) for name in PAGES]
     with frame.around_page():
         st.navigation(pages, position="top").run()
+    upkeep.forget_gone_widgets()
 
 
 # A callable, because with a script Streamlit would serve a direct link to pages/ without this frame.

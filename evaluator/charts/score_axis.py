@@ -69,7 +69,7 @@ class ScoreAxis:
         return cls(knots, sorted(ticks, key=lambda tick: len(formats.exact(tick))), "rank")
 
     def position(self, scores: ArrayLike) -> Floats:
-        return np.interp(np.asarray(scores, dtype=float), self.knots, np.linspace(0, 1, len(self.knots)))
+        return np.asarray(np.interp(np.asarray(scores), self.knots, np.linspace(0, 1, len(self.knots))))
 
     def score_at(self, positions: Floats) -> Floats:
         return np.interp(positions, np.linspace(0, 1, len(self.knots)), self.knots)

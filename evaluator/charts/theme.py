@@ -105,4 +105,4 @@ def visible(*shares: ArrayLike) -> Bools:
     """Which points of a path to draw: the first and last in each pixel. Coordinates run from 0 to 1."""
     pixels = np.round(np.array(shares, dtype=float) * _RESOLUTION)
     moved = (pixels[:, 1:] != pixels[:, :-1]).any(axis=0)
-    return np.append(True, moved) | np.append(moved, True)
+    return np.asarray(np.append(True, moved) | np.append(moved, True))

@@ -1,8 +1,9 @@
 """Keeps the page's address in step with the view, and restores the view from an address."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from typing import Any
 
 import streamlit as st
 
@@ -29,7 +30,7 @@ def load_demo(recipe: demo.DemoSettings) -> state.Workspace:
 
 
 def demo_settings(link: Mapping[str, str]) -> demo.DemoSettings:
-    readers = {
+    readers: dict[str, Callable[[str], Any]] = {
         "test_share": float,
         "seed": int,
         "c": float,

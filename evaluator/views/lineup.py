@@ -99,6 +99,9 @@ class Lineup:
         contest = Contest.of(predictions, same_rows=paired, prevalence=analysis.scenario.prevalence)
         if not all(table.has_both_classes for table in contest.tables):
             raise InputError("Comparing models needs cases of both classes.")
+        if any(table.binned for table in contest.tables):
+            text = "Some scores were counted in bins, so a threshold inside one gives the next edge's counts."
+            notices.append(Notice("binned", text))
         return cls(tuple(models), contest, tuple(notices))
 
     @cached_property

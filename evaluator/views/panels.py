@@ -28,7 +28,7 @@ OUTCOMES = {
     "fp": ("False alarm", "false positive"),
     "tn": ("Cleared", "true negative"),
 }
-_SHARES_OF = {
+_SHARES_OF: dict[str, dict[str, tuple[str, ...]]] = {
     "row": {"tp": ("tp", "fn"), "fn": ("tp", "fn"), "fp": ("fp", "tn"), "tn": ("fp", "tn")},
     "column": {"tp": ("tp", "fp"), "fp": ("tp", "fp"), "fn": ("fn", "tn"), "tn": ("fn", "tn")},
     "all": dict.fromkeys(CELLS, CELLS),
