@@ -123,5 +123,6 @@ def load(dataset: Dataset | MulticlassDataset, link: Mapping[str, str] | None = 
 
 
 def adopt(new: Workspace) -> Workspace:
+    st.session_state.pop("workspace", None)  # merely overwritten, it would stay until the next click
     st.session_state["workspace"] = new
     return new

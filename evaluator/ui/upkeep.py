@@ -1,4 +1,8 @@
-"""Keeps one process quick and small while many visitors share it."""
+"""Keeps one process quick and small while many visitors share it.
+
+Streamlit has no public way to let go of a visitor's objects, so this module alone reaches into it.
+tests/browser/test_hosting.py fails if an upgrade moves what it reaches for.
+"""
 
 import asyncio
 import ctypes
@@ -15,10 +19,14 @@ from typing import Any
 
 import pyarrow as pa
 from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from evaluator.inputs import demo
 
 _SWEEP_SECONDS = 5
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+_ARROW_HEAP = pa.default_memory_pool()
 _warming = threading.Lock()
 
 
@@ -27,6 +35,10 @@ def prepare() -> None:
     if sys.version_info < (3, 12):
         # Until 3.12 all instances share a property's lock, so one visitor's huge file would stall the rest.
         cached_property.lock = property(lambda _: nullcontext(), lambda *_: None)  # type: ignore[attr-defined]
+    # One heap, which a sweep can trim. Arrow's own, and one for each thread, keep what was freed.
+    pa.set_memory_pool(pa.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.freeze()  # what is loaded by now stays for good, so sweeps need not look through it
     threading.Thread(target=warm_up, daemon=True).start()
 
@@ -47,19 +59,35 @@ def _load_once() -> None:
         import_module(module.name)
 
 
+def forget_gone_widgets() -> None:
+    """Call when a page is complete. Streamlit keeps every callback it was given, and so replaced data too."""
+    if context := get_script_run_ctx():
+        known = context.session_state._state._new_widget_state.widget_metadata
+        for gone in known.keys() - context.shared.widget_ids_this_run.snapshot():
+            del known[gone]
+
+
 async def keep_sweeping() -> None:
-    """Hand back the memory of replaced data, and of visitors who have been gone too long to reconnect."""
+    """Hand the memory of replaced data, and of visitors who have gone, back to the system."""
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        # Streamlit drops expired sessions only when another visitor leaves, and has no public call for it.
-        sessions: Any = runtime.get_instance()._session_mgr
-        with sessions._storage_lock:
-            sessions._session_storage._cache.expire()
+        _empty_expired_sessions()
         gc.collect()
         await asyncio.to_thread(_return_free_memory)
 
 
+def _empty_expired_sessions() -> None:
+    """Streamlit drops them only when another visitor leaves, and holds on to the last one even then."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    with sessions._storage_lock:
+        expired = sessions._session_storage._cache.expire()
+    for _, gone in expired:
+        gone.session.shutdown()
+        gone.session.session_state.clear()
+        gone.session.session_state._new_widget_state.widget_metadata.clear()
+
+
 def _return_free_memory() -> None:
-    pa.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    _ARROW_HEAP.release_unused()  # parts of Arrow use it whatever they are told
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
