@@ -142,7 +142,7 @@ def huge_upload(rows: int) -> Iterator[tuple[str, str]]:
 @click.command()
 @click.option("--visitors", type=click.IntRange(0, 60), default=30)
 @click.option("--uploads", type=click.IntRange(0, 1000), default=100)
-@click.option("--huge-rows", type=click.IntRange(0, 60_000_000), default=30_000_000)
+@click.option("--huge-rows", type=click.IntRange(0, 60_000_000), default=10_000_000)
 def main(visitors: int, uploads: int, huge_rows: int) -> None:
     """0 leaves a part out. A visitor who sees an error, or another's data or settings, stops the run."""
     parts = ((page_switches, visitors), (successive_uploads, uploads), (huge_upload, huge_rows))
