@@ -11,12 +11,14 @@ UNDEFINED = "undefined"
 
 def count(value: float) -> str:
     """In full. Weighted counts keep enough decimals to tell them from whole ones."""
-    if math.isclose(value, round(value), rel_tol=1e-13):
+    if value % 1 == 0 or math.isclose(value, round(value), rel_tol=1e-13):
         return f"{value:,.0f}"
     return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
 
 
 def percent(share: float) -> str:
+    if 0.001 <= share <= 0.999:  # nearly all of a board's thousands, in a third of the time
+        return f"{100 * share:.1f}%"
     return UNDEFINED if math.isnan(share) else f"{100 * share:z,.{_decimals(share) - 2}f}%"
 
 
@@ -42,8 +44,8 @@ def plural(number: float, noun: str) -> str:
 def each(written: Callable[[float], str], values: ArrayLike) -> list[str]:
     """Format a column. Neighbouring stops often share a value, so each is formatted once."""
     distinct, position = np.unique(np.ravel(values), return_inverse=True)
-    texts = [written(value) for value in distinct.tolist()]
-    return [texts[index] for index in position.tolist()]
+    texts = list(map(written, distinct.tolist()))
+    return list(map(texts.__getitem__, position.tolist()))
 
 
 def span(low: str, high: str) -> str:

@@ -4,8 +4,9 @@ import numpy as np
 
 from evaluator.stats.areas import areas, locate
 from evaluator.stats.arrays import Floats, Ints, ratio
-from evaluator.stats.counts import CountTable, in_parallel
+from evaluator.stats.counts import CountTable
 from evaluator.stats.differences import Comparison, Contest, Difference, row_weights
+from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.spread import area_variances, assumes_prevalence
 
@@ -48,17 +49,24 @@ def compare_areas(contest: Contest, key: str, seed: int = 0) -> Comparison:
     return Comparison(key, contest.paired, values, list(map(test, contest.pairs, variances)))
 
 
+@once_each
+def _ranked_rows(model: Predictions) -> list[Ints]:
+    """The positive and the negative rows that have any weight, in the order of their count table."""
+    counts = True if model.weight is None else model.weight > 0
+    sides = [np.flatnonzero((model.is_positive == side) & counts) for side in (True, False)]
+    return [rows[np.argsort(model.score[rows])] for rows in sides]
+
+
 def _deviations(contest: Contest, key: str, values: Floats, seed: int) -> list[Floats]:
     """A vector for each model, such that the squared distance of two is the variance of their difference."""
     first, shared = contest.models[0], contest.tables[0]
     weight, squares = row_weights(first, shared)
-    rows = [np.flatnonzero((first.is_positive == side) & (weight > 0)) for side in (True, False)]
+    rows = in_parallel(_ranked_rows, contest.models, len(first))[0]
     sizes = [side.effective_size for side in shared.classes]
     spread = np.sqrt(squares * np.where(first.is_positive, *(size / (size - 1) for size in sizes)))
 
     def linear(index: int) -> Floats:
-        score = contest.models[index].score
-        ranked = [side[np.argsort(score[side])] for side in rows]
+        ranked = _ranked_rows(contest.models[index])
         deviation = np.zeros(len(first))
         pulls = _pulls(contest.tables[index], key, values[index])
         for side, pull in zip(ranked, pulls, strict=True):

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from evaluator.stats.arrays import Floats, Ints, run_starts
-from evaluator.stats.counts import CountTable, in_parallel
+from evaluator.stats.counts import CountTable
+from evaluator.stats.effort import in_parallel, once_each
 
 _CHUNK = 1 << 15  # keeps each step's temporary arrays inside the processor's cache
 
@@ -32,6 +33,7 @@ def locate(values: Floats, among: Floats) -> tuple[Ints, Ints]:
     return below + first, up_to + first
 
 
+@once_each
 def areas(table: CountTable) -> Areas:
     positives, negatives = table.classes
     if not len(positives):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluator.stats.arrays import Floats, Ints
-from evaluator.stats.counts import ClassScores, CountTable, in_parallel
+from evaluator.stats.counts import ClassScores, CountTable
+from evaluator.stats.effort import in_parallel
 
 NOT_PROBABILITIES = "the scores are not probabilities: some lie outside 0 to 1"
 _KEYS = ("brier", "log_loss", "calibration_intercept", "calibration_slope")

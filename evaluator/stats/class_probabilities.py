@@ -1,13 +1,20 @@
 """What one probability for each class adds: areas, log loss and top-k accuracy. All rows count."""
 
+from itertools import pairwise
+from typing import Literal
+
 import numpy as np
 
 from evaluator.notices import InputError
-from evaluator.stats.areas import areas, locate
+from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats, ratio
-from evaluator.stats.counts import ClassScores, CountTable, in_parallel
+from evaluator.stats.counts import ClassScores, CountTable
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.stats.tally import weight_by
+
+_ROWS_WORTH_SORTING = 500
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def _probabilities(predictions: ClassPredictions) -> Floats:
@@ -45,18 +52,25 @@ def one_vs_one_aucs(predictions: ClassPredictions) -> Floats:
     """
     size, truth, weight = len(predictions.classes), predictions.truth, predictions.weight
     totals = weight_by(truth, size, weight)
+    order = np.argsort(truth.astype(np.min_scalar_type(size)), kind="stable")
+    grouped, edges = truth[order], np.searchsorted(truth[order], np.arange(size + 1))
+    large = [slice(*span) for span in pairwise(edges) if span[1] - span[0] > _ROWS_WORTH_SORTING]
 
     def against_each(index: int) -> Floats:
-        column = one_vs_rest(predictions, index)
-        own = ClassScores.of(column, column.is_positive)
+        scores = _probabilities(predictions)[:, index][order]
+        weights = None if weight is None else weight[order]
+        for part in large:  # only for speed: ascending values are searched many times faster
+            if weights is None:
+                scores[part].sort()
+            else:
+                ranks = np.argsort(scores[part])
+                scores[part], weights[part] = scores[part][ranks], weights[part][ranks]
+        own = ClassScores.of(Predictions(grouped == index, scores, weights), grouped == index)
         if not len(own):
             return np.full(size, np.nan)
-        rows = np.flatnonzero(column.score >= own.scores[0])  # lower rows outrank none of the class
-        rows = rows[np.argsort(column.score[rows])]
-        below, up_to = locate(column.score[rows], own.scores)
-        outranked = (own.weight_before(below) + own.weight_before(up_to)) / (2 * own.total)
-        lost = weight_by(truth[rows], size, outranked if weight is None else outranked * weight[rows])
-        return np.maximum(1 - ratio(lost, totals), 0)
+        below, up_to = (own.weight_before(np.searchsorted(own.scores, scores, side)) for side in _SIDES)
+        lost = weight_by(grouped, size, below + up_to if weights is None else (below + up_to) * weights)
+        return np.maximum(1 - ratio(lost, 2 * own.total * totals), 0)
 
     directed = np.array(in_parallel(against_each, range(size), _probabilities(predictions).size))
     np.fill_diagonal(directed, np.nan)

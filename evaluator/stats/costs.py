@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from evaluator.notices import InputError
 from evaluator.stats.arrays import Bools, Floats, ratio
-from evaluator.stats.counts import CELLS, ClassScores, Counts, CountTable, in_parallel
+from evaluator.stats.counts import CELLS, ClassScores, Counts, CountTable
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.intervals import CLASS_CELLS, count_limits, counts_interval
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.scenario import Scenario

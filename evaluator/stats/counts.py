@@ -1,30 +1,18 @@
 """The count table: each class's scores, sorted once, so that counts at any threshold are a binary search."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.stats.arrays import Bools, Floats, Ints, run_starts
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.predictions import Predictions
 
 CELLS = ("tp", "fp", "fn", "tn")
-_ROWS_WORTH_A_THREAD = 200_000
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
-    """Map on two threads where there are enough rows to repay them; NumPy sorts and searches off the GIL."""
-    if rows < _ROWS_WORTH_A_THREAD:
-        return list(map(work, items))
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, items))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluator.stats.arrays import Floats
-from evaluator.stats.counts import Counts, in_parallel
+from evaluator.stats.counts import Counts
 from evaluator.stats.differences import Contest
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.tally import cuts_met, weight_meeting
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.stats.arrays import Floats, Ints
-from evaluator.stats.counts import CountTable, in_parallel
+from evaluator.stats.counts import CountTable
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.grouping import Grouping
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions

@@ -15,15 +15,12 @@ from evaluator.stats.spread import (
     assumes_prevalence,
     case_weight,
     count_variances,
-    once_per_table,
 )
 
 LEVEL = 0.95
 Z = 1.959963984540054
 CLASS_CELLS = (("tp", "fn"), ("fp", "tn"))
 _UNSEEN_CASES = 2
-
-_areas = once_per_table(areas)
 
 
 def proportion_interval(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
@@ -102,7 +99,7 @@ def roc_auc_se(table: CountTable) -> float:
     """DeLong's standard error. NaN without two cases of each class."""
     if not table.has_both_classes:
         return np.nan
-    return float(np.sqrt(area_variances(table, "roc_auc", _areas(table).roc_auc).sum()))
+    return float(np.sqrt(area_variances(table, "roc_auc", areas(table).roc_auc).sum()))
 
 
 def area_interval(table: CountTable, key: str) -> tuple[float, float]:
@@ -110,7 +107,7 @@ def area_interval(table: CountTable, key: str) -> tuple[float, float]:
     sizes = np.array([side.effective_size for side in table.classes])
     if sizes.min() <= 1:
         return np.nan, np.nan
-    area = getattr(_areas(table), key)
+    area = getattr(areas(table), key)
     variances = area_variances(table, key, area)
     down = up = 0.0
     if 0 < area < 1 and (variance := variances.sum()):

@@ -1,32 +1,16 @@
 """How much counts and areas vary from sample to sample."""
 
-from collections.abc import Callable
-from functools import wraps
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from evaluator.stats.areas import locate
 from evaluator.stats.arrays import Floats, ratio, run_starts
-from evaluator.stats.counts import ClassScores, CountTable, Result
+from evaluator.stats.counts import ClassScores, CountTable
+from evaluator.stats.effort import once_each
 
 _CHUNK = 1 << 14  # keeps each step's temporary arrays inside the processor's cache
 
 
-def once_per_table(work: Callable[[CountTable], Result]) -> Callable[[CountTable], Result]:
-    """Remember a result for as long as its table lives, and no longer."""
-    results: WeakKeyDictionary[CountTable, Result] = WeakKeyDictionary()
-
-    @wraps(work)
-    def remembered(table: CountTable) -> Result:
-        if table not in results:
-            results[table] = work(table)
-        return results[table]
-
-    return remembered
-
-
-@once_per_table
+@once_each
 def count_variances(table: CountTable) -> CountTable:
     """A table whose counts are the sums of squared case weights, and so the variances of this one's."""
 

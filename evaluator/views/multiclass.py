@@ -15,7 +15,8 @@ from evaluator.charts.theme import Figure
 from evaluator.inputs.dataset import MulticlassDataset
 from evaluator.stats import class_probabilities as by_class
 from evaluator.stats.arrays import Floats
-from evaluator.stats.counts import CountTable, in_parallel
+from evaluator.stats.counts import CountTable
+from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.multiclass import CLASS_METRICS, ClassCounts
 from evaluator.stats.predictions import ClassPredictions
 from evaluator.views.class_panels import ClassPanels
@@ -76,6 +77,9 @@ class Ranking:
         )
 
 
+_ranking = once_each(Ranking.of)
+
+
 def multiclass_board(dataset: MulticlassDataset, include: Iterable[float] = (), emit: bool = False) -> Board:
     """With `emit`, a class's name sends "class 3" to the host, and a cell of the matrix "cell 3 5"."""
     predictions = dataset.predictions
@@ -97,7 +101,7 @@ def multiclass_board(dataset: MulticlassDataset, include: Iterable[float] = (), 
         keys=CLASS_METRICS,
         series=SERIES,
         answering=answering_chart(curves.curve_counts(panels.calls)),
-        ranking=None if predictions.probabilities is None else Ranking.of(predictions),
+        ranking=None if predictions.probabilities is None else _ranking(predictions),
     )
 
 

@@ -143,3 +143,17 @@ def test_labels_alone_have_no_cut_or_log_loss():
         class_matrix(labelled("abc", "abc"), 0.5)
     with pytest.raises(InputError, match="probability"):
         class_log_loss(labelled("abc", "abc"))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_one_vs_one_auc_of_classes_large_enough_to_be_sorted(weighted):
+    random = np.random.default_rng(0)
+    truth = random.choice(3, 3000, p=[0.6, 0.35, 0.05])
+    probabilities = (random.dirichlet([1, 1, 1], 3000) + 0.3 * np.eye(3)[truth]).round(2)
+    weight = random.exponential(size=3000) if weighted else None
+    found = one_vs_one_aucs(ClassPredictions(tuple("abc"), truth, truth, None, probabilities, weight))
+    for pair in combinations(range(3), 2):
+        rows = np.isin(truth, pair)
+        kept = weight[rows] if weighted else None
+        both = [sk.roc_auc_score(truth[rows] == k, probabilities[rows, k], sample_weight=kept) for k in pair]
+        assert found[pair] == pytest.approx(np.mean(both))
