@@ -1,4 +1,4 @@
-"""The two-class confusion heatmap. The board writes each cell's words and numbers over it."""
+"""The two-class confusion heatmap. The board writes its labels and each cell's numbers over it."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ def shading(shares: Mapping[str, Floats]) -> Floats:
     return np.stack(bands, axis=-1).reshape(-1, 2, 2).round(2)
 
 
-def confusion_chart(positive: str, negative: str) -> Figure:
+def confusion_chart() -> Figure:
     scale = [
         [(band + depth) / (len(GRID) - 1 + _BAND), theme.colour(f"{cell}-{shade}")]
         for band, cell in enumerate(GRID)
@@ -34,10 +34,6 @@ def confusion_chart(positive: str, negative: str) -> Figure:
         "showscale": False,
         # No gaps: with them Plotly encodes a full-size image at each step, not four pixels.
     }
-    names = {"tickvals": [0, 1], "ticktext": [theme.literal(name, 16) for name in (positive, negative)]}
-    return theme.figure(
-        [heatmap],
-        theme.axis("Predicted", -0.5, 1.5, showgrid=False, ticks="", tickangle=0, **names),
-        theme.axis("Actual", 1.5, -0.5, showgrid=False, ticks="", tickangle=-90, **names),
-        margin=(4, 0, 42, 42),
-    )
+    # Nor axes, which take a third of each redraw.
+    columns, rows = (theme.axis("", *ends, visible=False) for ends in ((-0.5, 1.5), (1.5, -0.5)))
+    return theme.figure([heatmap], columns, rows, margin=(4, 0, 40, 40))

@@ -132,7 +132,7 @@ class Panels:
         return distribution.distribution_chart(bars, self.axis)
 
     def matrix(self) -> Figure:
-        return confusion.confusion_chart(self.positive, self.negative)
+        return confusion.confusion_chart()
 
     def pr(self) -> Figure:
         band = [curves.pr_band(self.table)] if self.bands else []

@@ -52,6 +52,7 @@ class Board {
     this.charts = this.all("[data-figure]").map((element) => new Chart(element, this));
     this.cases = this.all("[data-up-to]").map((element) => [element, Number(element.dataset.upTo)]);
     offerSaving(this);
+    this.entries = this.all("[data-entry]");
     this.bind();
     this.readChoices();
   }
@@ -113,7 +114,7 @@ class Board {
       if (value !== binding.shown) binding.write((binding.shown = value));
     }
     for (const [element, upTo] of this.cases) element.classList.toggle("tl-on", this.value <= upTo);
-    for (const entry of this.all("[data-entry]")) if (!entry.dataset.typing) entry.value = this.frames.label[stop];
+    for (const entry of this.entries) if (!entry.dataset.typing) entry.value = this.frames.label[stop];
   }
 
   commit(value = this.value) {
