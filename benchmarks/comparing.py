@@ -89,12 +89,16 @@ def two_classes() -> Iterator[dict[str, str]]:
 def comparisons(count: int, prevalence: float) -> Iterator[dict[str, str]]:
     random, first = np.random.default_rng(1), Predictions(*synthetic(ROWS, prevalence))
     models = [replace(first, score=first.score * random.uniform(0.5, 1, ROWS)) for _ in range(count)]
-    contest, name = Contest.of(models, same_rows=True), f"{count} models, {prevalence:.2%} positive"
+    name = f"{count} models, {prevalence:.2%} positive"
+
+    def fresh() -> Contest:  # sorted anew, since rankings are remembered
+        return Contest.of(list(map(replace, models)), same_rows=True)
+
     once = "one roc_auc_score", lambda: sk.roc_auc_score(first.is_positive, first.score)
-    yield row(f"{name}: DeLong", lambda: compare_areas(contest, "roc_auc"), *once)
-    yield row(f"{name}: AP", lambda: compare_areas(contest, "average_precision"), *once)
+    yield row(f"{name}: DeLong", lambda: compare_areas(fresh(), "roc_auc"), *once)
+    yield row(f"{name}: AP", lambda: compare_areas(fresh(), "average_precision"), *once)
     yield row(
-        f"{name}: McNemar at 1,000 recalls", lambda: Calls.of(contest, "recall", STOPS).compare(), *once
+        f"{name}: McNemar at 1,000 recalls", lambda: Calls.of(fresh(), "recall", STOPS).compare(), *once
     )
 
 

@@ -41,9 +41,11 @@ def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> N
         column,
     )
 
-    described, threshold = source.rows[columns], workspace.threshold
-    groupings = workspace.remember("groupings", lambda: slice_groupings(described))
-    search = worst_slices(analysis.dataset.predictions, threshold, groupings)
+    predictions, threshold = analysis.dataset.predictions, workspace.threshold
+    groupings = workspace.remember("groupings", lambda: slice_groupings(analysis.rows[columns]))
+    search = workspace.remember(
+        ("slices", threshold), lambda: worst_slices(predictions, threshold, groupings)
+    )
     searched = f"{formats.plural(search.tests, 'test')} in {formats.plural(len(groupings), 'column')}"
     at = "" if analysis.dataset.labels_only else f" at threshold {formats.exact(threshold)}"
     with st.container(border=True, gap="xsmall", key="card-slices"):

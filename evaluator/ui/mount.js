@@ -38,6 +38,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     setStateValue("moved", board.unanswered);
   };
   board.load(data.packed).then(() => {
+    if (data.packed !== board.packed) return; // a newer board came while this one was unpacked
     if (board.unanswered?.stamp === data.stamp) board.unanswered = null;
     // An answer to an earlier move must not undo a later one.
     board.showValue(board.inHand || board.unanswered ? board.value : data.value);

@@ -1,0 +1,55 @@
+"""Synthetic files of the kinds that are hard on speed, unlike those that the engine was tuned on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from benchmarks.measure import synthetic
+
+
+def text_labels(rows: int) -> pd.DataFrame:
+    """Two models, with an amount and a region."""
+    truth, score = synthetic(rows, 0.1, 1.8, seed=21)
+    random = np.random.default_rng(22)
+    return pd.DataFrame(
+        {
+            "label": pd.Categorical.from_codes(truth.astype(int), ["no", "yes"]),
+            "score": score,
+            "rival": score ** random.lognormal(0, 0.4, rows),
+            "amount": random.lognormal(4, 1, rows).round(2),
+            "region": pd.Categorical.from_codes(random.integers(8, size=rows), list("ABCDEFGH")),
+        }
+    )
+
+
+def ties(rows: int) -> pd.DataFrame:
+    return text_labels(rows).round({"score": 2, "rival": 1})
+
+
+def weights(rows: int) -> pd.DataFrame:
+    return text_labels(rows).assign(weight=np.random.default_rng(23).lognormal(size=rows).round(3))
+
+
+def wide(rows: int) -> pd.DataFrame:
+    features = pd.DataFrame(np.random.default_rng(24).normal(size=(rows, 495)).round(2)).add_prefix("x")
+    return pd.concat([text_labels(rows), features], axis=1)
+
+
+def many_classes(rows: int, classes: int = 10) -> pd.DataFrame:
+    random = np.random.default_rng(25)
+    truth = random.integers(classes, size=rows)
+    odds = np.exp(random.normal(size=(rows, classes)) + 2.5 * np.eye(classes)[truth])
+    return pd.DataFrame((odds / odds.sum(1, keepdims=True)).round(6)).add_prefix("p_").assign(label=truth)
+
+
+def written(make: Callable[[int], pd.DataFrame], rows: int, folder: Path) -> list[str]:
+    """The file, then the options that it needs."""
+    frame, path = make(rows), folder / "predictions.csv"
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none"))
+    options = {"rival": "--score score --score rival --group region", "weight": "--weight weight"}
+    return [str(path), *" ".join(text for column, text in options.items() if column in frame).split()]
