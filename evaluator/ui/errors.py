@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from evaluator import formats
 from evaluator.analysis import NO_ROWS, Analysis
+from evaluator.board.stops import threshold_label
 from evaluator.inputs.dataset import Dataset
 from evaluator.notices import InputError
 from evaluator.stats.counts import CountTable
@@ -75,7 +76,7 @@ def show(workspace: Workspace, analysis: Analysis) -> None:
         elif chosen == "models":
             _between_models(workspace, analysis, toolbar)
         else:
-            _outcomes(workspace, dataset, chosen)
+            _outcomes(workspace, analysis, chosen)
             outline(chosen)
 
 
@@ -94,8 +95,9 @@ def _rows(dataset: Dataset) -> pd.DataFrame:
     return dataset.source.rows
 
 
-def _outcomes(workspace: Workspace, dataset: Dataset, chosen: str) -> None:
-    predictions, threshold = dataset.predictions, workspace.threshold
+def _outcomes(workspace: Workspace, analysis: Analysis, chosen: str) -> None:
+    dataset, threshold = analysis.dataset, workspace.threshold
+    predictions = dataset.predictions
 
     def build() -> Cases:
         calls = {"Outcome": outcome_column(predictions, threshold)}
@@ -108,8 +110,9 @@ def _outcomes(workspace: Workspace, dataset: Dataset, chosen: str) -> None:
         )
         return Cases.of(_rows(dataset), calls, found, outcomes=1)
 
-    note = "" if dataset.labels_only else f"at threshold {formats.exact(threshold)}"
-    cases.show(workspace, (chosen, threshold), build, _LISTS[chosen], note)
+    scored = f"at threshold {threshold_label(threshold, analysis.table)}", "Surest first"
+    note, order = ("", "In file order") if dataset.labels_only else scored
+    cases.show(workspace, (chosen, threshold), build, _LISTS[chosen], note, order)
 
 
 def _between_thresholds(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> None:

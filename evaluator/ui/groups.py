@@ -5,6 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from evaluator import formats
 from evaluator.analysis import NO_ROWS, Analysis
+from evaluator.board.stops import threshold_label
 from evaluator.stats.slices import slice_groupings, worst_slices
 from evaluator.ui import mount
 from evaluator.ui.state import Workspace
@@ -47,7 +48,7 @@ def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> N
         ("slices", threshold), lambda: worst_slices(predictions, threshold, groupings)
     )
     searched = f"{formats.plural(search.tests, 'test')} in {formats.plural(len(groupings), 'column')}"
-    at = "" if analysis.dataset.labels_only else f" at threshold {formats.exact(threshold)}"
+    at = "" if analysis.dataset.labels_only else f" at threshold {threshold_label(threshold, analysis.table)}"
     with st.container(border=True, gap="xsmall", key="card-slices"):
         st.markdown("**Where it does worst**")
         for rank, found in enumerate(search.worst[:_MOST_SUGGESTED]):

@@ -1,7 +1,7 @@
 """Keeps one process quick and small while many visitors share it.
 
 Streamlit has no public way to let go of a visitor's objects, so this module alone reaches into it.
-tests/browser/test_hosting.py fails if an upgrade moves what it reaches for.
+If an upgrade moves what it reaches for, pages go on working and tests/browser/test_hosting.py fails.
 """
 
 import asyncio
@@ -10,7 +10,7 @@ import gc
 import platform
 import sys
 import threading
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
@@ -61,7 +61,8 @@ def _load_once() -> None:
 
 def forget_gone_widgets() -> None:
     """Call when a page is complete. Streamlit keeps every callback it was given, and so replaced data too."""
-    if context := get_script_run_ctx():
+    with suppress(AttributeError):
+        context: Any = get_script_run_ctx()
         known = context.session_state._state._new_widget_state.widget_metadata
         for gone in known.keys() - context.shared.widget_ids_this_run.snapshot():
             del known[gone]
@@ -71,7 +72,8 @@ async def keep_sweeping() -> None:
     """Hand the memory of replaced data, and of visitors who have gone, back to the system."""
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        _empty_expired_sessions()
+        with suppress(AttributeError):
+            _empty_expired_sessions()
         gc.collect()
         await asyncio.to_thread(_return_free_memory)
 

@@ -31,7 +31,7 @@ _MOST_FRAMES = 8000
 
 def group_columns(source: Source) -> list[str]:
     """The columns that describe a case, the chosen group first: not its id, truth, scores or weight."""
-    if source.rows is None:
+    if (rows := source.rows) is None:
         return []
     options, chosen = source.options, source.group_column
     used = {
@@ -44,9 +44,12 @@ def group_columns(source: Source) -> list[str]:
     }
     others = [
         name
-        for name, column in source.rows.items()
+        for name, column in rows.items()
         if name not in used and name != chosen and (column.dtype.kind in "iuf" or not is_id(column))
     ]
+    others.sort(
+        key=lambda name: rows[name].dtype.kind in "iuf"
+    )  # a region makes better groups than an amount
     return others if chosen is None else [chosen, *others]
 
 
