@@ -9,7 +9,7 @@ analysis = frame.two_class_header(workspace, axis_choice=True)
 settings, answer = decide.columns()
 with settings, st.container(gap="xsmall"):
     if not analysis.dataset.labels_only:
-        with st.container(border=True, gap="xsmall"):
+        with st.container(border=True, gap="xsmall", key="card-goal"):
             goal.controls(workspace)
     scenario.controls(workspace, analysis, needs_costs=workspace.goal == "cost")
 with answer:

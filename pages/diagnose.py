@@ -35,4 +35,4 @@ if analysis := workspace.analysis:
 elif section == "errors" and isinstance(workspace.dataset, MulticlassDataset):
     classes.show_errors(workspace, workspace.dataset)
 else:
-    st.info("This section weighs one class against the rest. Pick that class above.")
+    frame.ask_for_a_class()

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from evaluator.ui import frame, present, share, state
+from evaluator.ui.text import say
 
 workspace = state.workspace()
-frame.header(workspace, axis_choice=True)
+frame.header(workspace)
 analysis = workspace.analysis
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -19,4 +20,4 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 if analysis:
     present.show(workspace, analysis)
 else:
-    st.info("The report and the exports cover all classes. To present one against the rest, pick it above.")
+    say("The report and exports cover all classes. To present one against the rest, pick it above.", "info")

@@ -15,10 +15,10 @@ def reliability_chart(bins: Reliability, steps: tuple[Floats, Floats], axis: Sco
     scores, observed, low, high = (
         axis.position(shares).round(4) for shares in (bins.mean_score, bins.observed, bins.low, bins.high)
     )
-    groups = {
+    bin_marks = {
         "type": "scatter",
         "mode": "markers",
-        "name": "Groups of cases",
+        "name": "Bins of scores",
         "x": scores,
         "y": observed,
         "marker": {"color": theme.colour("accent"), "size": 9},
@@ -34,7 +34,7 @@ def reliability_chart(bins: Reliability, steps: tuple[Floats, Floats], axis: Sco
     fit = theme.line(starts, levels, "Isotonic fit", "series-2", shape="hv", width=1.5)
     room = {"range": [-0.02, 1.02]}
     return theme.figure(
-        [theme.guide([0, 1], [0, 1], "Perfect"), fit, groups],
+        [theme.guide([0, 1], [0, 1], "Perfect"), fit, bin_marks],
         axis.layout("Score") | room,
         axis.layout("Share that is positive") | room,
         (6, 14, 42, 66),

@@ -15,7 +15,7 @@ from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError, Notice
 from evaluator.ui import links, state
 from evaluator.ui.state import Workspace
-from evaluator.ui.text import explain
+from evaluator.ui.text import explain, say
 from evaluator.views.context import describe
 
 _HERE = Path(__file__).parent
@@ -64,9 +64,13 @@ def two_class_header(workspace: Workspace, axis_choice: bool = False) -> Analysi
     """The header of a page that needs two classes. Among more, it stops the page until one is picked."""
     header(workspace, axis_choice)
     if workspace.analysis is None:
-        st.info("This page weighs one class against the rest. Pick that class above.")
+        ask_for_a_class()
         st.stop()
     return workspace.analysis
+
+
+def ask_for_a_class() -> None:
+    say("This weighs one class against the rest. Pick that class above.", "info")
 
 
 def context_line(name: str, *facts: str) -> None:

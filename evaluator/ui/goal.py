@@ -76,6 +76,12 @@ def current(workspace: Workspace) -> Goal:
     return parse_goal(workspace.goal)
 
 
+def follow_costs(workspace: Workspace) -> None:
+    """Someone who prices the errors before picking any goal is after the lowest cost."""
+    if workspace.goal == "f1" and not workspace.part(_Earlier).goals:
+        workspace.goal = "cost"
+
+
 def controls(workspace: Workspace) -> None:
     goal, fields = current(workspace), Fields(f"goal-{workspace.edition}")
     name = _kind_of(goal)

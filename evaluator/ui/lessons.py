@@ -40,8 +40,6 @@ def _on_course_data(lesson: Lesson) -> _Taught:
 def _on_own_data(lesson: Lesson) -> _Taught | str:
     """Or why not."""
     workspace = state.loaded()
-    if all(scene.example for scene in _on_course_data(lesson).content.scenes):
-        return "This lesson is about a model that has no scores."
     if workspace is None:
         return "No data is loaded: open a file on the Data page."
     analysis = workspace.analysis
@@ -64,9 +62,20 @@ def _code(snippet: Snippet, file: Callable[[], str] | None = None) -> None:
         st.container(key="lesson-code").code(snippet.text, "python", wrap_lines=True)
 
 
+def _data_choice(progress: course.Progress) -> None:
+    st.toggle(
+        "Use my data",
+        progress.on_own_data,
+        key="lesson-on-own-data",
+        on_change=lambda: setattr(progress, "on_own_data", st.session_state["lesson-on-own-data"]),
+        help="Runs the lesson on the data that the other pages show.",
+    )
+
+
 def show_lesson(lesson: Lesson) -> None:
     progress, workspace = course.progress(), state.loaded()
-    own = _on_own_data(lesson) if progress.on_own_data else ""
+    takes_data = not all(scene.example for scene in _on_course_data(lesson).content.scenes)
+    own = _on_own_data(lesson) if takes_data and progress.on_own_data else ""
     is_own = isinstance(own, _Taught)
     taught = own if isinstance(own, _Taught) else _on_course_data(lesson)
     key = f"lesson-{lesson.name}-{workspace.edition if workspace and is_own else 'course'}"
@@ -79,13 +88,8 @@ def show_lesson(lesson: Lesson) -> None:
             course.about(*scene.example)
         else:
             course.about(*describe(analysis), notices=analysis.notices() if is_own else ())
-        st.toggle(
-            "Use my data",
-            progress.on_own_data,
-            key="lesson-on-own-data",
-            on_change=lambda: setattr(progress, "on_own_data", st.session_state["lesson-on-own-data"]),
-            help="Runs the lesson on the data that the other pages show.",
-        )
+        if takes_data:
+            _data_choice(progress)
         needs_file = is_own and not scene.example
         _code(scene.snippet(value), partial(subjects.as_file, analysis) if needs_file else None)
         course.back_and_next(lesson.name)

@@ -34,7 +34,7 @@ def from_file() -> None:
             if _draft():
                 uploader("It is joined to the predictions on an id column", "truth-file", _join)
             else:
-                st.write("Upload the predictions first.")
+                say("Upload the predictions first.")
         with st.popover("Saved settings"):
             _saved_settings()
     if draft := _draft():
@@ -124,12 +124,14 @@ def _confirm(draft: Draft) -> None:
         if confirmed and reading.dataset:
             _use(reading.dataset)
     RoleForm(reading, _choose).show()
-    for notice in reading.dataset.source.notices if reading.dataset else ():
-        explain(notice.message, "info")
 
 
 def _use(dataset: Dataset | MulticlassDataset) -> None:
-    workspace = state.Workspace(dataset)
+    workspace, earlier = state.Workspace(dataset), state.loaded()
+    if earlier and earlier.dataset is dataset:
+        workspace = earlier
+    elif earlier:
+        settings.carry_over(earlier, workspace)
     try:
         settings.apply(workspace)
     except InputError as error:

@@ -41,18 +41,18 @@ def words(workspace: Workspace, analysis: Analysis) -> None:
     plain = given.filled(analysis.dataset)
     with st.popover("Your words", icon=":material/edit:", key="words"):
         for name, question in _QUESTIONS.items():
-            word = getattr(given, name)
-            # Keyed by the word, since widgets in a closed popover miss a value set through the session.
-            key = f"word-{workspace.edition}-{name}-{word.encode().hex()}"
+            # Not `Fields`: widgets in a closed popover miss a value set through the session.
+            key = f"word-{workspace.edition}-{name}"
             st.text_input(
                 question,
-                word,
+                getattr(given, name),
                 max_chars=LONGEST_NAME,
                 key=key,
                 on_change=_reword,
                 args=(workspace, name, key),
                 placeholder=getattr(plain, name),
                 autocomplete="off",
+                live="0ms",  # or closing the popover with Escape would drop what was typed
             )
         say("Give an odd plural after a slash: person / people.", "quiet")
 
@@ -64,6 +64,11 @@ def options(workspace: Workspace, analysis: Analysis) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 say(f"{number}. {name}: {threshold_label(threshold, analysis.table)}")
                 rest = {other: at for other, at in pinned.items() if other != name}
+                if number > 1:
+                    first = {name: threshold, **rest}
+                    st.button(
+                        f"Put {number} first", type="tertiary", on_click=_set_options, args=(workspace, first)
+                    )
                 st.button(f"Unpin {number}", type="tertiary", on_click=_set_options, args=(workspace, rest))
         if len(pinned) == MOST_OPTIONS:
             say(f"There is room for {MOST_OPTIONS} options. Unpin one to add another.", "quiet")
@@ -103,9 +108,8 @@ def _pin(workspace: Workspace) -> None:
 
 
 def _free_name(pinned: Options) -> str:
-    return next(
-        name for name in ("Today", "Option B", "Option C", "Option D", "Option E") if name not in pinned
-    )
+    names = ("Today", *(f"Option {len(pinned) + ahead}" for ahead in range(1, MOST_OPTIONS + 1)))
+    return next(name for name in names if name not in pinned)
 
 
 def _recommended(workspace: Workspace) -> float | None:

@@ -49,17 +49,24 @@ class RoleForm:
     def show(self) -> None:
         """The main roles and whatever is in question stay in sight; the rest folds away."""
         reading, asked = self.reading, {question.option: question for question in self.reading.questions}
-        for question in asked.values():
-            checked = " Check the proposal below." if question.proposal else ""
-            explain(question.text + checked, "warning")
-        if reading.error:
-            explain(str(reading.error), "error")
+        # Always there, so that the controls keep their place and focus as messages come and go.
+        problems, controls, notices = st.container(), st.container(), st.container()
+        with problems:
+            for question in asked.values():
+                checked = " Check the proposal below." if question.proposal else ""
+                explain(question.text + checked, "warning")
+            if reading.error:
+                explain(str(reading.error), "error")
         main = ["truth", "scores", "positive"] if self.columns else ["encoding"]
         main += ["predicted"] if self.columns and not self.options.scores else []
         main += ["more_scores"] if len(self.options.scores) > 1 or "scores" in asked else []
         main += ["sheet"] if reading.table and len(reading.table.sheets) > 1 else []
         main = list(dict.fromkeys([*main, *asked]))
-        self._row(main)
+        with controls:
+            self._row(main)
+        if reading.dataset and (found := reading.dataset.source.notices):
+            with notices:
+                explain(" ".join(notice.message for notice in found), "info")
         if reading.table:
             self._preview()
             with st.expander("Weights, groups and other ways to read the file"):

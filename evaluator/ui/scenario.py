@@ -10,11 +10,12 @@ from evaluator import formats
 from evaluator.analysis import Analysis
 from evaluator.notices import InputError
 from evaluator.stats.scenario import Scenario
+from evaluator.ui import goal
 from evaluator.ui.fields import Fields, as_percentage, typed_cases, typed_number, typed_share
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
 from evaluator.views.groups import group_columns
-from evaluator.views.scenario import ONE_CASE
+from evaluator.views.scenario import ONE_CASE, priced
 
 
 def controls(workspace: Workspace, analysis: Analysis, needs_costs: bool) -> None:
@@ -100,7 +101,14 @@ def _assume(workspace: Workspace, **changes: Any) -> None:
 
 
 def _reprice(workspace: Workspace, cell: str, **changes: Any) -> None:
-    _assume(workspace, **{cell: replace(_in_force(workspace).costs[cell], **changes)})
+    before = _in_force(workspace)
+    _assume(workspace, **{cell: replace(before.costs[cell], **changes)})
+    if _prices_both_errors(_in_force(workspace)) and not _prices_both_errors(before):
+        goal.follow_costs(workspace)
+
+
+def _prices_both_errors(scenario: Scenario) -> bool:
+    return priced(scenario).keys() >= {"fn", "fp"}
 
 
 def _set_fixed(workspace: Workspace, cell: str, text: str) -> None:

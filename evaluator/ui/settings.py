@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
@@ -90,6 +91,14 @@ def apply(workspace: Workspace, settings: Settings | None = None) -> None:
     keep(workspace, settings)
 
 
+def carry_over(earlier: Workspace, workspace: Workspace) -> None:
+    """The same scores read again, say with a group or a weight, keep whatever was set for them if it fits."""
+    before, now = earlier.dataset.source, workspace.dataset.source
+    if before.digest and before.digest == now.digest and _scoring(before.options) == _scoring(now.options):
+        with suppress(InputError):
+            apply(workspace, current(earlier))
+
+
 def as_link(workspace: Workspace) -> str | None:
     """The goal, scenario, words and options for a page's address. None where they are the usual ones."""
     if workspace.link is None or workspace.analysis is None:
@@ -117,6 +126,11 @@ def from_link(workspace: Workspace, text: str) -> None:
     workspace.assume(settings.scenario)
     workspace.goal, workspace.confidence = settings.goal, settings.confidence
     keep(workspace, settings if "words" in saved else replace(settings, words=_own_words(workspace)))
+
+
+def _scoring(read: ReadOptions) -> ReadOptions:
+    """The choices that give a threshold its meaning."""
+    return replace(read, scores=read.scores[:1], weight=None, count=None, group=None, id=None)
 
 
 def _uploaded() -> Settings | None:

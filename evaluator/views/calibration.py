@@ -49,10 +49,10 @@ def calibration_board(
         "trade": formats.each(_trade, control.values),
     }
     binnings = {"size": reliability(table), "width": reliability(table, equal_width=True)}
-    groupings = [("size", "Equal sizes"), ("width", "Equal widths")]
-    # Under a rare event, groups of equal size pile up in a corner, so the others come first.
+    choices = [("size", "Equal sizes"), ("width", "Equal widths")]
+    # Under a rare event, bins of equal size pile up in a corner, so the others come first.
     if (panels.axis.position(binnings["size"].mean_score) < 0.1).mean() > 0.75:
-        groupings.reverse()
+        choices.reverse()
     return board(
         "calibration.html",
         control,
@@ -63,14 +63,14 @@ def calibration_board(
             name: (bins, verdict(bins), reliability_chart(bins, steps, panels.axis))
             for name, bins in binnings.items()
         },
-        groupings=dict(groupings),
+        choices=dict(choices),
         curve=curve,
         baselines=BASELINES,
     )
 
 
 def verdict(bins: Reliability) -> str:
-    """What the diagram shows. It counts groups, and is no test: one in twenty strays by chance."""
+    """What the diagram shows. It counts bins, and is no test: one in twenty strays by chance."""
     scored, found = (
         formats.percent(float(np.average(shares, weights=bins.weight)))
         for shares in (bins.mean_score, bins.observed)
@@ -81,11 +81,11 @@ def verdict(bins: Reliability) -> str:
         "high": int((bins.mean_score > bins.high + rounding).sum()),
         "low": int((bins.mean_score < bins.low - rounding).sum()),
     }
-    groups = formats.plural(len(bins.weight), "group")
+    all_bins = formats.plural(len(bins.weight), "bin")
     if found_off := [f"too {way} in {number}" for way, number in strays.items() if number]:
         excuse = ", as can happen by chance" if sum(strays.values()) == 1 < len(bins.weight) else ""
-        return f"{opening} They look {' and '.join(found_off)} of {groups}{excuse}."
-    return f"{opening} In no group do they stray further than chance allows."
+        return f"{opening} They look {' and '.join(found_off)} of {all_bins}{excuse}."
+    return f"{opening} In no bin do they stray further than chance allows."
 
 
 def summaries(analysis: Analysis) -> list[Summary]:

@@ -13,7 +13,8 @@ def describe(subject: Analysis | MulticlassDataset) -> list[str]:
     phrases = [dataset.source.name, *_size(dataset)]
     if len(dataset.models) > 1:
         phrases.append(f"model: {subject.model}")
-    phrases.append(f"positive: {dataset.positive} ({formats.count(subject.observed.positives.total)})")
+    label, count = dataset.positive, formats.count(subject.observed.positives.total)
+    phrases.append(f"{count} positive" if label == "positive" else f"positive: {label} ({count})")
     if subject.scenario.prevalence is not None:
         phrases.append(f"assuming {formats.percent(subject.scenario.prevalence)} are positive")
     return phrases

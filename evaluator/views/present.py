@@ -164,7 +164,7 @@ def _options(crowd: Crowd, words: Words, options: Options) -> list[_Option]:
                 name,
                 threshold,
                 threshold_label(threshold, crowd.analysis.table),
-                f"{result} · {money(costs[n], scenario.currency)}" if scenario.has_costs else result,
+                f"{result} · cost {money(costs[n], scenario.currency)}" if scenario.has_costs else result,
                 [text for change, text in changes if change > 0],
                 [text for change, text in changes if change < 0],
             )

@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from evaluator import formats
 from evaluator.board.format import Board, Control, Frames, to_json
+from evaluator.views.words import is_adjective
 
 _TEMPLATES = Environment(
     loader=PackageLoader("evaluator.views"),
@@ -22,6 +23,7 @@ _TEMPLATES.filters.update(
     decimal=formats.decimal,
     plural=formats.plural,
 )
+_TEMPLATES.tests["adjective"] = is_adjective
 
 
 def render(template: str, **context: Any) -> str:

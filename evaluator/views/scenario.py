@@ -40,7 +40,8 @@ def assumptions(costs: Costs) -> str:
         f"{ONE_CASE[cell]} {_price(cost, scenario.currency)}" for cell, cost in priced(scenario).items()
     ]
     volume = formats.plural(scenario.volume_of(costs.table), "case")
-    return f"Totals are for {volume}, where {', '.join(prices)}."
+    in_turn = " and ".join(filter(None, (", ".join(prices[:-1]), prices[-1])))
+    return f"Totals are for {volume}, where {in_turn}."
 
 
 def _price(cost: Cost, currency: str) -> str:

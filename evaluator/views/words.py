@@ -34,9 +34,7 @@ class Words:
         case = self.case or "case"
 
         def kind(label: str, plain: str) -> str:
-            # A label such as 1 or yes does not read as an adjective.
-            reads = len(label) > 1 and label[0].isalpha() and label.lower() not in _ANSWERS
-            adjective = label.replace(" / ", "/") if reads else plain
+            adjective = label.replace(" / ", "/") if is_adjective(label) else plain
             named = " / ".join(f"{adjective} {form}" for form in case.split(" / "))
             return named if len(named) <= LONGEST_NAME else plain
 
@@ -48,7 +46,6 @@ class Words:
         )
 
 
-_ANSWERS = ("yes", "no", "true", "false")
 _TUMOURS = Words("tumour", "cancer", "benign tumour", "refer")
 #: By the name that a link gives the data.
 SAMPLE_WORDS = {
@@ -59,6 +56,11 @@ SAMPLE_WORDS = {
     "churn": Words("customer", "leaver", "loyal customer", "call"),
     "digits": Words("image", action="pick out"),
 }
+
+
+def is_adjective(label: str) -> bool:
+    """Whether it reads well before a noun, as 1 and yes do not."""
+    return len(label) > 1 and label[0].isalpha() and label.lower() not in ("yes", "no", "true", "false")
 
 
 def inflected(noun: str, number: float = 0) -> str:

@@ -60,6 +60,16 @@ def test_it_opens_answered_and_one_click_takes_the_threshold_everywhere(page, ur
     assert on_screen(page) == shown
 
 
+def test_pricing_both_errors_picks_the_cost_goal(page, url):
+    page.goto(f"{url}/decide?data=spam")
+    page.get_by_text("Costs", exact=True).click()
+    enter(page, "A miss", "1")
+    page.wait_for_url(re.compile("fixed"))
+    expect(answer(page)).to_contain_text("for the best F1")
+    enter(page, "A false alarm", "9")
+    expect(answer(page)).to_contain_text("for the lowest cost")
+
+
 def test_a_wrong_or_unreachable_goal_says_why_and_loses_nothing(page, url):
     page.goto(f"{url}/decide")
     pick(page, "Goal", "Catch enough")
@@ -121,7 +131,7 @@ def test_calibration_follows_the_slider(page, url):
 
     page.get_by_label("Equal widths").check()
     settle(page)
-    page.get_by_text("The groups, as a table").click()
+    page.get_by_text("The bins, as a table").click()
     expect(page.get_by_role("row", name=re.compile(r"^10.0% to 20.0%"))).to_contain_text(
         str(rows.p_spam.between(0.1, 0.2, "left").sum())
     )

@@ -5,7 +5,17 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from evaluator.inputs.samples import SAMPLES
-from tests.browser.harness import drag, go_to, live, on_screen, settle, type_threshold, upload, use_upload
+from tests.browser.harness import (
+    choose,
+    drag,
+    go_to,
+    live,
+    on_screen,
+    settle,
+    type_threshold,
+    upload,
+    use_upload,
+)
 from tests.browser.sharing import counts_by_scikit_learn, downloaded, open_offline
 from tests.report.test_settings import VERSION_1
 
@@ -47,7 +57,7 @@ def test_words_and_options_reach_the_link_and_the_report(page, url, tmp_path):
     pin(page, "0.01234", "Cautious")
     button(page, "Your words").click()
     page.get_by_label("When one is flagged").fill("inspect")
-    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
     page.wait_for_url(re.compile("inspect"))
 
     page.goto(page.url)
@@ -62,6 +72,34 @@ def test_words_and_options_reach_the_link_and_the_report(page, url, tmp_path):
     expect(page.locator("h1")).to_have_text("Inspect transactions that score 0.4321 or more")
     page.locator(".tl-option", has_text="Cautious").click()
     assert on_screen(page) == counts_by_scikit_learn(FRAUD.label == "fraud", FRAUD.p_fraud, 0.01234)
+
+
+def test_reading_the_same_scores_again_keeps_what_was_set(page, url):
+    page.goto(f"{url}/data")
+    upload(page, "june.csv", FRAUD[:5000].to_csv(index=False).encode())
+    use_upload(page)
+    go_to(page, "Present")
+    pin(page, "0.4321", "Today")
+    pin(page, "0.01234", "Cautious")
+    button(page, "Pin options").click()
+    button(page, "Put 2 first").click()
+    expect(page.locator(".tl-option").first).to_contain_text("Cautious")
+    page.keyboard.press("Escape")
+
+    go_to(page, "Data")
+    page.get_by_text("Weights, groups and other ways").click()
+    choose(page, "Sampling weights", "amount")
+    use_upload(page)
+    go_to(page, "Present")
+    expect(page.locator(".tl-context")).to_contain_text("weighted")
+    expect(page.locator(".tl-option[aria-pressed=true]")).to_contain_text("Cautious")
+
+    go_to(page, "Data")
+    choose(page, "Scores", "amount")
+    use_upload(page)
+    go_to(page, "Present")
+    expect(page.locator(".tl-headline")).to_be_visible()
+    expect(page.locator(".tl-option")).to_have_count(0)
 
 
 def test_settings_are_loaded_and_saved_again_unchanged(page, url):

@@ -130,8 +130,8 @@ def test_money(value, currency, text):
 
 def test_assumptions_state_every_cost():
     assert assumptions(analysed(scenario=replace(PRICED, volume=5000)).costs) == (
-        "Totals are for 5,000 cases, where a miss costs $1 plus 0.5 × its amount, a false alarm costs $4, "
-        "a catch gains $2."
+        "Totals are for 5,000 cases, where a miss costs $1 plus 0.5 × its amount, a false alarm costs $4 "
+        "and a catch gains $2."
     )
 
 

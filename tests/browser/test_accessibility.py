@@ -1,0 +1,35 @@
+"""axe-core on each page, in the dark theme, and on the report, in the light one."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.harness import go_to, settle
+from tests.browser.sharing import downloaded, open_offline
+
+
+def serious_findings(page):
+    return [
+        (violation["id"], node["html"])
+        for violation in Axe().run(page).response["violations"]
+        for node in violation["nodes"]
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+def test_no_page_has_a_serious_finding(page, url, tmp_path):
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{url}/?data=churn")
+    for title in ("Explore", "Data", "Decide", "Diagnose", "Compare", "Learn", "Present"):
+        go_to(page, title)
+        page.wait_for_function("!document.querySelector('[data-stale=true]')")
+        assert not serious_findings(page), title
+
+    page.get_by_role("button", name="Export").click()
+    page.get_by_text("Show the code").wait_for()
+    settle(page)
+    assert not serious_findings(page)
+
+    report = tmp_path / "report.html"
+    report.write_bytes(downloaded(page, page.get_by_role("button", name="Download report")))
+    page.emulate_media(color_scheme="light")
+    open_offline(page, report)
+    assert not serious_findings(page)
