@@ -18,8 +18,7 @@ pytestmark = [
 
 @pytest.fixture
 def spark(monkeypatch, tmp_path):
-    from pyspark.sql import SparkSession
-
+    sql = pytest.importorskip("pyspark.sql", reason="it needs the heavy dependency group")
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     settings = {
         "spark.driver.host": "127.0.0.1",
@@ -30,7 +29,7 @@ def spark(monkeypatch, tmp_path):
         "spark.sql.shuffle.partitions": 2,
         "spark.sql.warehouse.dir": str(tmp_path),
     }
-    with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
+    with sql.SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
         yield session
 
 
