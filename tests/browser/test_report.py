@@ -1,10 +1,7 @@
 import io
 from xml.etree import ElementTree
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
-from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 import evaluator
@@ -67,6 +64,11 @@ def test_a_saved_chart_has_both_layers_and_its_marks(page, report):
 
 
 def test_an_evaluation_is_a_live_board_in_a_notebook(page, tmp_path):
+    pytest.importorskip("nbconvert", reason="it needs the heavy dependency group")
+    import nbformat
+    from nbclient import NotebookClient
+    from nbconvert import HTMLExporter
+
     CASES.to_csv(tmp_path / "cases.csv", index=False)
     cell = nbformat.v4.new_code_cell("import evaluator\nevaluator.evaluate_file('cases.csv', score='score')")
     notebook = NotebookClient(nbformat.v4.new_notebook(cells=[cell])).execute(cwd=tmp_path)
