@@ -21,7 +21,7 @@ def text_labels(rows: int) -> pd.DataFrame:
             "score": score,
             "rival": score ** random.lognormal(0, 0.4, rows),
             "amount": random.lognormal(4, 1, rows).round(2),
-            "region": pd.Categorical.from_codes(random.integers(8, size=rows), list("ABCDEFGH")),
+            "region": pd.Categorical.from_codes(random.integers(10, size=rows), list("ABCDEFGHIJ")),
         }
     )
 

@@ -1,4 +1,4 @@
-"""The Explore page under a dragged slider, and its input-to-paint time against a plain Streamlit page."""
+"""Every view under a dragged slider, and Explore's input-to-paint time against a plain Streamlit page."""
 
 import statistics
 import sys
@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import Browser, Page
 
+from benchmarks import awkward
 from benchmarks.frames import drag_speed
 from benchmarks.measure import print_table, synthetic
 from tests.browser import harness
@@ -40,7 +41,7 @@ def opened(browser: Browser, url: str) -> Iterator[Page]:
     with browser.new_context(viewport=harness.DESKTOP) as context:
         page = context.new_page()
         page.goto(url)
-        harness.live(page, "threshold").wait_for()
+        harness.slider(page).wait_for(timeout=120_000)
         yield page
 
 
@@ -50,6 +51,7 @@ def plain_ms(browser: Browser) -> float:
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     url = f"http://127.0.0.1:{port}"
     with harness.running([*command, *options], url), opened(browser, url) as page:
+        harness.live(page, "threshold").wait_for()
         return key_to_paint_ms(page)
 
 
@@ -68,6 +70,28 @@ def measure(browser: Browser, rows: int, folder: Path) -> dict[str, str]:
     }
 
 
+def other_views(browser: Browser, folder: Path) -> Iterator[dict[str, str]]:
+    """At 1M rows."""
+    frame = awkward.text_labels(10**6)
+    frame.assign(third=frame.rival**2, fourth=frame.score * frame.rival).to_parquet(path := folder / "models")
+    models = [f"--score={name}" for name in ("score", "rival", "third", "fourth")]
+    awkward.many_classes(10**6).to_parquet(classes := folder / "classes")
+    views = {
+        "Decide": "decide",
+        "Diagnose: errors": "diagnose",
+        "Diagnose: 10 groups": "diagnose?view=groups",
+        "Diagnose: calibration": "diagnose?view=calibration",
+        "Compare: 4 models": "compare",
+        "Present": "present",
+    }
+    for arguments, pages in (([path, *models, "--group=region"], views), ([classes], {"10 classes": ""})):
+        with harness.dashboard(*arguments) as url:
+            for name, address in pages.items():
+                with opened(browser, f"{url}/{address}") as page:
+                    yield {"View": name, **drag_speed(page).columns()}
+
+
 if __name__ == "__main__":
     with harness.chromium() as browser, tempfile.TemporaryDirectory() as folder:
         print_table(measure(browser, rows, Path(folder)) for rows in (100, 10**4, 10**6, 10**7))
+        print_table(other_views(browser, Path(folder)))
