@@ -12,8 +12,9 @@ from evaluator.analysis import Analysis
 from evaluator.inputs.arrays import from_arrays
 from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.inputs.keywords import as_number, as_paths, naming_keywords, read_options
 from evaluator.inputs.labels import spelling
-from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.options import listed, quoted
 from evaluator.inputs.reading import from_frame, read_file
 from evaluator.notices import InputError, Notice
 from evaluator.point import Point
@@ -23,9 +24,13 @@ from evaluator.report.shareable import Shareable
 from evaluator.report.summary import Summary, compared, grouped, summarise, summarise_classes
 from evaluator.report.tables import threshold_table
 from evaluator.stats.benefit import gains
+from evaluator.stats.counts import CELLS
 from evaluator.stats.curves import curve_thresholds
 from evaluator.stats.errors import cell_rows, mistaken_rows
 from evaluator.stats.reliability import reliability
+from evaluator.stats.scenario import Scenario
+
+_MOST_BINS = 1_000
 
 
 class Evaluation(Shareable):
@@ -70,16 +75,25 @@ class Evaluation(Shareable):
             )
         return self.analysis.area_intervals[key]
 
-    def at(self, threshold: float | None = None) -> Point:
-        """Flag where `score >= threshold`. The default is 0.5 for probabilities, else Youden's best."""
-        if threshold is None or self.analysis.dataset.labels_only:
-            return Point.default(self.analysis)
-        # Through its text, so that a float32 0.7 is 0.7, as it is among the scores.
-        return Point(self.analysis, float(str(threshold)))
+    def at(self, threshold: float | Point | None = None) -> Point:
+        """Flag where `score >= threshold`. The default is 0.5 for probabilities, else Youden's best.
+
+        A point from other data, or from a scenario other than the one assumed here, gives only its threshold.
+        """
+        analysis = self.analysis
+        if isinstance(threshold, Point):
+            theirs = threshold.analysis
+            if theirs.dataset is analysis.dataset and analysis.scenario in (theirs.scenario, Scenario()):
+                return threshold
+            threshold = threshold.threshold
+        if threshold is None or analysis.dataset.labels_only:
+            return Point.default(analysis)
+        return Point(analysis, as_number(threshold, "threshold"))
 
     def choose(self, goal: str, confidence: float | None = None) -> Point:
         """The best threshold for a goal such as "f1", "cost" or "recall>=0.9"."""
-        choice = self.analysis.choose(goal, confidence)
+        level = None if confidence is None else as_number(confidence, "confidence")
+        choice = self.analysis.choose(str(goal), level)
         return Point(self.analysis, choice.threshold, choice)
 
     def assume(
@@ -95,7 +109,12 @@ class Evaluation(Shareable):
     ) -> "Evaluation":
         """The same data under a scenario. A cost is a number (negative for a gain) or a column's name."""
         costs = {"cost_tp": cost_tp, "cost_fp": cost_fp, "cost_fn": cost_fn, "cost_tn": cost_tn}
-        changes = {**costs, "prevalence": prevalence, "volume": volume, "currency": currency}
+        given = {**costs, "prevalence": prevalence, "volume": volume}
+        changes = {"currency": currency} | {
+            name: value if name in costs and isinstance(value, str) else as_number(value, name)
+            for name, value in given.items()
+            if value is not None
+        }
         return Evaluation(self.analysis.under(amended(self.analysis.scenario, changes)), self._files)
 
     def roc_curve(self, full: bool = False) -> pd.DataFrame:
@@ -113,37 +132,34 @@ class Evaluation(Shareable):
     def reliability(self, bins: int = 10) -> pd.DataFrame:
         """How often cases in each bin of scores turn out positive, with 95% intervals."""
         self._need_scores()
+        if bins not in range(1, _MOST_BINS + 1):
+            raise InputError(f"The number of bins is from 1 to {_MOST_BINS:,}, not {quoted(bins)}.")
         return pd.DataFrame(vars(reliability(self.analysis.table, bins)))
 
-    def errors(self, threshold: float | None = None, cell: str | None = None) -> pd.DataFrame:
+    def errors(self, threshold: float | Point | None = None, cell: str | None = None) -> pd.DataFrame:
         """The source rows that are wrong, or those in one cell such as "fn", the most confident first."""
+        if cell not in (None, *CELLS):
+            raise InputError(f"A cell is one of {listed(CELLS)}, not {quoted(cell)}.")
         predictions, cut = self.analysis.dataset.predictions, self.at(threshold).threshold
         rows = mistaken_rows(predictions, cut) if cell is None else cell_rows(predictions, cell, cut)
         return self.analysis.rows.iloc[rows]
 
-    def compare(self, threshold: float | None = None) -> Summary:
+    def compare(self, threshold: float | Point | None = None) -> Summary:
         """The score columns against each other: `models`, `comparisons` and `verdicts`, as in the JSON."""
         if len(self.analysis.dataset.models) < 2:
             raise InputError('A comparison needs several score columns, such as score=["a", "b"].')
         return compared(self.at(threshold))
 
-    def by_group(self, column: str, threshold: float | None = None) -> Summary:
+    def by_group(self, column: str, threshold: float | Point | None = None) -> Summary:
         """`groups` and `gaps`, as in the JSON."""
         return grouped(self.at(threshold), column)
 
     def summary(self, threshold: float | Point | None = None) -> Summary:
         """What `threshold-lab evaluate --json` prints, with NaN for null."""
-        return summarise(self._point(threshold))
-
-    def save_counts(self, path: str | Path) -> None:
-        """The counts without the rows, which `evaluate_file` and the dashboard open."""
-        self.save("counts", path)
-
-    def _point(self, threshold: float | Point | None) -> Point:
-        return threshold if isinstance(threshold, Point) else self.at(threshold)
+        return summarise(self.at(threshold))
 
     def _result(self, threshold: float | Point | None, settings: Settings) -> Result:
-        return Result.at(self._point(threshold), settings)
+        return Result.at(self.at(threshold), settings)
 
     def _curve(self, keys: Sequence[str], full: bool) -> pd.DataFrame:
         return threshold_table(self.analysis.table, self._thresholds(full), keys)
@@ -185,14 +201,16 @@ class MulticlassEvaluation(Shareable):
         return pd.DataFrame.from_dict(self._summary["per_class"], orient="index")
 
     def one_vs_rest(self, positive: object) -> Evaluation:
-        return Evaluation(Analysis.of(one_vs_rest(self.dataset, spelling(positive))), self._files)
+        with naming_keywords():
+            return Evaluation(Analysis.of(one_vs_rest(self.dataset, spelling(positive))), self._files)
 
     def summary(self, threshold: float | None = None) -> Summary:
         """Calls with a confidence below `threshold` are left unanswered."""
-        return summarise_classes(self.dataset, threshold or 0)
+        return summarise_classes(self.dataset, 0 if threshold is None else as_number(threshold, "threshold"))
 
     def _result(self, threshold: float | None, settings: Settings) -> Result:
-        return Result.of(self.dataset, replace(settings, threshold=threshold))
+        cut = None if threshold is None else as_number(threshold, "threshold")
+        return Result.of(self.dataset, replace(settings, threshold=cut))
 
     @cached_property
     def _summary(self) -> Summary:
@@ -200,17 +218,23 @@ class MulticlassEvaluation(Shareable):
 
 
 def evaluate(
-    y_true: Any, y_score: Any, positive: object = None, sample_weight: Any = None
+    y_true: Any,
+    y_score: Any,
+    positive: object = None,
+    sample_weight: Any = None,
+    stray_labels: str | None = None,
 ) -> Evaluation | MulticlassEvaluation:
     """Lists, arrays or Series, paired by position. 2-D scores have one column for each class."""
-    return evaluation_of(from_arrays(y_true, y_score, positive, sample_weight))
+    with naming_keywords(truth="y_true", scores="y_score"):
+        return evaluation_of(from_arrays(y_true, y_score, positive, sample_weight, stray_labels))
 
 
 def evaluate_frame(
     frame: Any, truth: str | None = None, score: str | Sequence[str] = (), **options: Any
 ) -> Evaluation | MulticlassEvaluation:
     """Columns that are not named are inferred as in a file. `options` are the CLI's file options."""
-    return evaluation_of(from_frame(frame, _read_options(truth, score, options)))
+    with naming_keywords():
+        return evaluation_of(from_frame(frame, read_options(score, {"truth": truth, **options})))
 
 
 def evaluate_file(
@@ -221,9 +245,10 @@ def evaluate_file(
     **options: Any,
 ) -> Evaluation | MulticlassEvaluation:
     """Several paths are several models. They, and a `truth_file`, are joined on an id."""
-    dataset = read_file(path, _read_options(truth, score, options), truth_file)
-    paths = [*([path] if isinstance(path, str | Path) else path), truth_file]
-    return evaluation_of(dataset, [Path(each).absolute() for each in paths if each])
+    paths, labels = as_paths(path), None if truth_file is None else as_paths([truth_file])[0]
+    with naming_keywords():
+        dataset = read_file(paths, read_options(score, {"truth": truth, **options}), labels)
+    return evaluation_of(dataset, [each.absolute() for each in (*paths, labels) if each])
 
 
 def evaluation_of(
@@ -232,9 +257,3 @@ def evaluation_of(
     if isinstance(dataset, Dataset):
         return Evaluation(Analysis.of(dataset), files)
     return MulticlassEvaluation(dataset, files)
-
-
-def _read_options(truth: str | None, score: str | Sequence[str], options: dict[str, Any]) -> ReadOptions:
-    if options.get("positive") is not None:
-        options["positive"] = spelling(options["positive"])
-    return ReadOptions(truth=truth, scores=(score,) if isinstance(score, str) else tuple(score), **options)

@@ -1,3 +1,4 @@
+import json
 import math
 import subprocess
 import sys
@@ -107,3 +108,51 @@ def test_many_classes():
         oracle.f1_score(truth, probabilities.argmax(1), average="macro")
     )
     assert e.one_vs_rest(8).roc_auc == pytest.approx(oracle.roc_auc_score(truth == 8, probabilities[:, 8]))
+
+
+def test_stray_labels_are_passed_on():
+    assert evaluator.evaluate([*TRUTH, 9], [*SCORES, 0.5], stray_labels="drop").rows == len(TRUTH)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda e, rows: evaluator.evaluate(["a", "b"], [0.1, 0.9]), "with positive=: 'a', 'b'"),
+        (lambda e, rows: evaluator.evaluate_frame(rows, score="q"), "with score=: 'y', 'p'"),
+        (lambda e, rows: evaluator.evaluate_frame(rows, scores="p"), "no keyword 'scores'"),
+        (lambda e, rows: evaluator.evaluate_frame(rows, rows.y), "truth= takes a name"),
+        (lambda e, rows: evaluator.evaluate_file(rows), "evaluate_frame"),
+        (lambda e, rows: evaluator.evaluate_file([]), "path of a file"),
+        (lambda e, rows: evaluator.evaluate_file("no/such.csv"), "no/such.csv"),
+        (lambda e, rows: e.at("high"), "threshold must be a number"),
+        (lambda e, rows: e.at([0.1, 0.2]), "threshold must be a number"),
+        (lambda e, rows: e.errors(0.5, "miss"), "'tp', 'fp'"),
+        (lambda e, rows: e.choose("recall>=0.5", "sure"), "confidence must be a number"),
+        (lambda e, rows: e.reliability(0), "bins"),
+        (lambda e, rows: e.reliability(1001), "bins"),
+        (lambda e, rows: evaluator.evaluate([0, 1, 2], np.eye(3)).summary(50), "from 0 to 1"),
+    ],
+)
+def test_bad_arguments_are_named(call, words):
+    rows = pd.DataFrame({"y": TRUTH, "p": SCORES})
+    with pytest.raises(evaluator.InputError, match=words):
+        call(evaluator.evaluate_frame(rows), rows)
+
+
+def test_columns_may_be_numbered():
+    assert evaluator.evaluate_frame(pd.DataFrame({0: TRUTH, 1: SCORES}), 0, 1).roc_auc == 0.8125
+
+
+def test_a_point_from_other_data_gives_only_its_threshold():
+    chosen = evaluator.evaluate([0, 1], [0.2, 0.4]).choose("f1")
+    e = evaluator.evaluate(TRUTH, SCORES)
+    assert e.summary(chosen)["counts"] == e.summary(chosen.threshold)["counts"]
+    assert e.assume(cost_fp=3).at(e.at(0.5)).cost == 3
+    assert e.at(e.assume(cost_fp=3).at(0.5)).cost == 3
+
+
+def test_numpy_numbers_can_be_saved(tmp_path):
+    e = evaluator.evaluate(TRUTH, SCORES).assume(cost_fp=np.int64(5), prevalence=np.float32(0.1))
+    e.save("settings", path := tmp_path / "settings.json", options={"Today": np.float32(0.3)})
+    saved = json.loads(path.read_text())
+    assert (saved["scenario"], saved["options"]) == ({"fp": {"fixed": 5}, "prevalence": 0.1}, {"Today": 0.3})

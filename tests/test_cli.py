@@ -71,3 +71,20 @@ def test_a_file_cannot_steer_the_terminal(evaluate):
     run = evaluate(f"label,score\n{label},0.9\nok,0.1\n{label},0.8\nok,0.3\n", "--positive", label)
     assert r"a\x1b]0;title\x07b" in run.stdout
     assert "\x1b" not in run.stdout
+
+
+def test_a_requirement_makes_no_range_about_as_good(evaluate):
+    text = evaluate(CLEAN + CLEAN.partition("\n")[2] * 3, "--goal", "recall>=0.6").stdout
+    assert "may not meet the requirement" in text
+    assert "about as good" not in text
+
+
+def test_a_file_alone_is_served():
+    assert "Cannot open 'absent.csv'" in CliRunner().invoke(main, ["absent.csv"]).stderr
+    assert "No such command" in CliRunner().invoke(main, ["evalute"]).stderr
+
+
+def test_nothing_is_saved_unless_every_folder_exists(evaluate, tmp_path):
+    first, second = tmp_path / "metrics.json", tmp_path / "absent" / "code.py"
+    assert evaluate(CLEAN, "--save-metrics", str(first), "--save-code", str(second)).exit_code == 2
+    assert not first.exists()

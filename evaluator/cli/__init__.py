@@ -38,12 +38,14 @@ class _Commands(click.Group):
             ctx.exit(2)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """With no command, options belong to `serve`."""
-        names_none = not args or (args[0].startswith("-") and args[0] not in ("--help", "--version"))
-        return super().parse_args(ctx, ["serve", *args] if names_none else args)
+        """With no command, options and files belong to `serve`. Any other word is a mistyped command."""
+        first = args[0] if args else "-"
+        is_own = first in (*self.commands, *ctx.help_option_names, "--version")
+        serves = not is_own and (first.startswith("-") or "." in first or Path(first).exists())
+        return super().parse_args(ctx, ["serve", *args] if serves else args)
 
 
-@click.group(cls=_Commands)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="threshold-lab")
 def main() -> None:
     """Choose a classifier's threshold. With no command, open the dashboard."""
@@ -84,7 +86,7 @@ def evaluate(files: tuple[str, ...], wants_json: bool, require: tuple[str, ...],
     judged = judge(result, require) if require else []
     summary = result.summary | ({"requirements": judged} if judged else {})
     _save(result, targets)
-    click.echo(as_json(summary).encode() if wants_json else as_text(summary, result.heading))
+    click.echo(as_json(summary).encode() if wants_json else as_text(result, judged))
     if not all(requirement["met"] for requirement in judged):
         sys.exit(1)
 

@@ -1,15 +1,14 @@
 """The options that the commands share, and the settings that they add up to."""
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 import click
 
-from evaluator.inputs.options import ReadOptions, flag, quoted
+from evaluator.inputs.decimals import number
+from evaluator.inputs.options import ReadOptions, flag
 from evaluator.notices import InputError
 from evaluator.report.exports import EXPORTS
 from evaluator.report.settings import Settings, amended
@@ -18,15 +17,6 @@ from evaluator.stats.scenario import Scenario
 Command = Callable[..., None]
 _SCENARIO = ("cost_fp", "cost_fn", "cost_tp", "cost_tn", "prevalence", "volume", "currency")
 Given = Mapping[str, Any]
-
-
-def number(text: str) -> float:
-    """0.29 or 29%, which are the same float."""
-    with suppress(InvalidOperation):
-        value = Decimal(text.removesuffix("%"))
-        if value.is_finite() and math.isfinite(value):
-            return float(value.scaleb(-2) if text.endswith("%") else value)
-    raise ValueError(f"{quoted(text)} is not a number such as 0.35 or 35%.")
 
 
 def cost(text: str) -> float | str:

@@ -15,6 +15,7 @@ from evaluator.inputs.options import Question, listed, quoted
 from evaluator.notices import InputError
 
 _ROWS_COMPARED = 100_000
+_OUTPUTS = ("score", "predicted")
 
 
 def names_of(columns: Sequence[Column]) -> tuple[str, ...]:
@@ -39,11 +40,7 @@ def find_truth(free: list[Column], others: list[Column]) -> Column:
     labels = [
         column for column in labels if column.class_count <= MAX_CLASSES and len(column.labels.counts) > 1
     ] or labels
-    outputs = [
-        column
-        for column in (*free, *others)
-        if column.role in ("score", "predicted") or column.holds("shares")
-    ]
+    outputs = [column for column in (*free, *others) if column.role in _OUTPUTS or column.holds("shares")]
     if len(backed := [column for column in labels[:50] if _is_spoken_for(column, outputs)]) == 1:
         return backed[0]
     for predicted in best_named([*free, *others], "predicted")[:1]:
@@ -51,7 +48,7 @@ def find_truth(free: list[Column], others: list[Column]) -> Column:
     labels = [column for column in labels if column.class_count == 2] or labels
     # Among a model's features, one that happens to have two values need not be what it predicts.
     features = [column for column in unexplained if column not in labels and column.holds("numbers")]
-    has_output = any(column.role in ("score", "predicted") for column in (*free, *others))
+    has_output = any(column.role in _OUTPUTS for column in (*free, *others))
     if not has_output and (len(features) == 1 or add_up(features)):
         features = []  # they are the scores
     if len(labels) == 1 and not features:
@@ -61,17 +58,28 @@ def find_truth(free: list[Column], others: list[Column]) -> Column:
     raise none_found("No column looks like the true labels.", "truth", free)
 
 
-def check_is_truth(truth: Column, score: Column) -> None:
-    """A text classifier's bare output is a `label` and a `score`, its confidence, with no truth at all."""
-    is_text_label = words(truth.name) == ("label",) and not truth.holds("numbers") and truth.class_count == 2
-    if (
-        is_text_label
-        and score.sample.ndim == 1
-        and len(score.sample) >= 20
-        and could_be_confidence(score.sample)
-    ):
-        text = f"Every {quoted(score.name)} is at least a half, so {quoted(truth.name)} may be a prediction."
-        raise Question(f"{text} Which column holds the true labels?", "truth", [truth.name], truth.name)
+def check_is_truth(truth: Column, score: Column, others: list[Column], classes: Classes) -> None:
+    """Hugging Face and PyCaret 2 call their prediction `label`, and their confidence in it `score`."""
+    if words(truth.name) != ("label",) or score.sample.ndim > 1 or len(score.sample) < 20:
+        return
+    rivals = [
+        column
+        for column in others
+        if column.role is None
+        and column.holds("labels")
+        and column.class_count == truth.class_count
+        and share_of_classes(column, classes) > 0.8
+        and not is_copy(column, truth)
+    ]
+    if truth.class_count > 2:
+        is_doubtful = bool(rivals) and words(score.name) == ("score",)
+    else:
+        is_doubtful = truth.class_count == 2 and could_be_confidence(score.sample)
+        is_doubtful &= bool(rivals) or not truth.holds("numbers")
+    if is_doubtful:
+        text = f"{quoted(truth.name)} may be a prediction, and {quoted(score.name)} the confidence in it."
+        choices = names_of([*rivals, truth])
+        raise Question(f"{text} Which column holds the true labels?", "truth", choices, choices[0])
 
 
 def none_found(text: str, option: str, free: list[Column]) -> Question:
@@ -147,7 +155,7 @@ def is_copy(column: Column, of: Column) -> bool:
 def _is_spoken_for(column: Column, outputs: list[Column]) -> bool:
     """Whether a model's output is named after the column (churn_score), or after its classes."""
     name = set(words(column.name))
-    if name and any(name < set(words(output.name)) for output in outputs if output.role):
+    if name and any(name < set(words(output.name)) for output in outputs if output.role in _OUTPUTS):
         return True
     try:
         finder = ClassFinder(observed_classes(column.labels.counts), column.name)

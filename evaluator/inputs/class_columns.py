@@ -71,12 +71,11 @@ def are_class_columns(columns: Sequence[Column], classes: Classes, finder: Class
 
 
 def match_classes(
-    columns: Sequence[Column], classes: Classes, finder: ClassFinder
+    columns: Sequence[Column], classes: Classes, finder: ClassFinder, predicted: Column | None
 ) -> tuple[list[str], list[Notice]]:
     """The class of each column, or of each place in a vector. Some may be classes that have no rows."""
     if columns[0].sample.ndim > 1:
-        places = [f"{columns[0].name}[{place}]" for place in range(columns[0].sample.shape[1])]
-        return _by_position(places, classes)
+        return _by_position(columns, classes, predicted)
     names = [column.name for column in columns]
     mentions = [finder.mention(name) for name in names]
     known = [mention for mention in mentions if mention]
@@ -89,18 +88,24 @@ def match_classes(
             return labels, []
     numbers = [name[-1] if name else "" for name in map(words, names)]
     if all(map(is_whole_number, numbers)):
-        ordered = [name for _, name in sorted(zip(map(int, numbers), names, strict=True))]
-        labels, notices = _by_position(ordered, classes)
-        return [labels[ordered.index(name)] for name in names], notices
+        ordered = sorted(columns, key=lambda column: int(words(column.name)[-1]))
+        labels, notices = _by_position(ordered, classes, predicted)
+        return [labels[ordered.index(column)] for column in columns], notices
     if len(names) == 2 and not known:
         raise Question("Which column is the score of the positive class?", "scores", names, names[1])
-    return _by_position(names, classes, {n: m.label for n, m in zip(names, mentions, strict=True) if m})
+    by_name = {name: mention.label for name, mention in zip(names, mentions, strict=True) if mention}
+    return _by_position(columns, classes, predicted, by_name)
 
 
 def _by_position(
-    names: list[str], classes: Classes, by_name: dict[str, str] | None = None
+    columns: Sequence[Column],
+    classes: Classes,
+    predicted: Column | None,
+    by_name: dict[str, str] | None = None,
 ) -> tuple[list[str], list[Notice]]:
-    labels = list(classes.names)
+    names, labels = [column.name for column in columns], list(classes.names)
+    if columns[0].sample.ndim > 1:
+        names = [f"{names[0]}[{place}]" for place in range(columns[0].sample.shape[1])]
     if len(labels) < len(names):  # labels that number the columns need not all occur
         numberings = (in_order(str(first + n) for n in range(len(names))) for first in (0, 1))
         labels = next((list(every) for every in numberings if set(every) >= set(labels)), labels)
@@ -110,13 +115,35 @@ def _by_position(
             f"The {len(names)} scores a row ({listed(names)}) do not match the classes ({listed(labels)}). "
             "Name each score column after its class, or choose one with --score."
         )
-    if len(labels) == 2 and classes.sides.get(True) == 0 and not labels[0].isdigit():
-        labels.reverse()  # the negative class comes first in every tool, whatever the alphabet says
     rest = iter(label for label in labels if label not in by_name.values())
     labels = [by_name.get(name) or next(rest) for name in names]
+    if (called := _as_called(columns, predicted, classes)) and called != labels and not by_name:
+        return called, [_matched("classes_by_calls", "by the predicted labels", names, called)]
+    return labels, [_matched("classes_by_position", "by position", names, labels)]
+
+
+def _as_called(columns: Sequence[Column], predicted: Column | None, classes: Classes) -> list[str] | None:
+    """The label predicted wherever each score is the highest, if that is always one and its own.
+
+    Spark orders classes by frequency, and SageMaker as it met them.
+    """
+    if predicted is None:
+        return None
+    scores = np.column_stack([column.sample for column in columns])
+    calls = predicted.sampled(predicted.labels.coded(classes))
+    is_top = scores == scores.max(axis=1, keepdims=True)
+    is_clear = (is_top.sum(axis=1) == 1) & (calls >= 0)
+    found = [np.unique(calls[is_clear & top]) for top in is_top.T]
+    if any(len(codes) != 1 for codes in found):
+        return None
+    labels = [classes.names[codes[0]] for codes in found]
+    return labels if sorted(labels) == sorted(classes.names) else None
+
+
+def _matched(code: str, how: str, names: list[str], labels: list[str]) -> Notice:
     pairs = [f"{quoted(name)} is {quoted(label)}" for name, label in zip(names, labels, strict=True)]
     text = ", ".join(pairs[:6]) + (", and so on" if len(pairs) > 6 else "")
-    return labels, [Notice("classes_by_position", f"Scores are matched to classes by position: {text}.")]
+    return Notice(code, f"Scores are matched to classes {how}: {text}.")
 
 
 def _between(column: Column, before: Words, after: Words) -> Words:

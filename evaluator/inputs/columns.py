@@ -55,7 +55,7 @@ class Column:
         return self.rule.role if self.rule else "id" if self._counts_rows else None
 
     def holds(self, kind: str) -> bool:
-        """Whether the sample is "labels", "numbers", "fractions", "counts", "shares" or "anything"."""
+        """Whether the sample is of one of these kinds, or else "anything"."""
         known = self._known_numbers
         match kind:
             case "labels":
@@ -66,6 +66,8 @@ class Column:
                 return self.sample.ndim > 1 or bool(known.size and np.mean(known != np.rint(known)) > 0.05)
             case "counts":
                 return bool(known.size and known.min() >= 0) and not self.holds("fractions")
+            case "codes":
+                return not self.holds("fractions")
             case "shares":
                 return bool(known.size and known.min() >= 0 and known.max() <= 1)
         return True
@@ -78,6 +80,10 @@ class Column:
         if numbers.unreadable is not None and np.count_nonzero(numbers.unreadable) >= readable:
             return np.full(len(numbers.values), np.nan)
         return numbers.values
+
+    def sampled(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Of one value a row, those in the rows of `sample`."""
+        return values if len(values) <= _SAMPLE_ROWS else values[_sampled_rows(len(values))]
 
     @cached_property
     def keys(self) -> frozenset[str]:

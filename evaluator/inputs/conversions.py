@@ -10,6 +10,7 @@ from evaluator.inputs.decimals import complement
 from evaluator.inputs.labels import Classes, choose_positive, negative_name
 from evaluator.inputs.options import quoted
 from evaluator.notices import InputError, Notice
+from evaluator.stats import class_probabilities
 from evaluator.stats.arrays import Floats
 from evaluator.stats.bins import pooled
 from evaluator.stats.predictions import Predictions
@@ -45,18 +46,14 @@ def one_vs_rest(dataset: MulticlassDataset, class_name: str) -> Dataset:
     many, source = dataset.predictions, dataset.source
     sizes = np.bincount(many.truth, minlength=len(many.classes))
     positive = choose_positive(Classes(many.classes, tuple(sizes)), class_name)
-    place = many.classes.index(positive)
     notices = [one_vs_rest_notice(positive, len(many.classes))]
     if many.probabilities is None:
-        score = (many.predicted == place).astype(np.float64)
         notices.append(LABELS_ONLY)
-    else:
-        score = np.ascontiguousarray(many.probabilities[:, place])
     options = replace(source.options, positive=positive)
     return Dataset(
         positive=positive,
         negative=negative_name(many.classes, positive),
-        models={positive: Predictions(many.truth == place, score, many.weight, many.sampled)},
+        models={positive: class_probabilities.one_vs_rest(many, many.classes.index(positive))},
         labels_only=many.probabilities is None,
         source=replace(source, notices=(*source.notices, *notices), options=options),
     )

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import islice, pairwise
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -24,6 +25,7 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 #: Cells that would lose something as numbers: 007, a 20-digit id, and NA or None among whole numbers.
 _VERBATIM = re.compile(r"0\d+|\d{16,}|NA|N/A|None|null")
 _NULLS = ["", "NA", "N/A", "NULL", "null", "#N/A"]
+_NULL_WORD = re.compile(rb"N/?A|null")
 _GROUPED_BY_POINTS = re.compile(r"(\d{1,3}|[1-9]\d{0,2}\.\d{3})?")
 
 
@@ -120,23 +122,33 @@ def _read_regular(
     verbatim = {
         name: pa.string() for name, cells in zip(names, columns, strict=False) if _is_verbatim([*cells])
     }
-    source = pa.BufferReader(pa.py_buffer(body))
-    with ThreadPoolExecutor(1) as pool:  # so that this thread is free to report progress
-        reading = pool.submit(
-            pyarrow.csv.read_csv,
-            source,
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**20, width * 2**14)),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=is_quoted, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=verbatim, null_values=_NULLS, true_values=[], false_values=[]
-            ),
-        )
-        while wait([reading], timeout=0.2).not_done:
-            progress(source.tell() / len(body))
+
+    def read(**converting: Any) -> pa.Table:
+        source = pa.BufferReader(pa.py_buffer(body))
+        with ThreadPoolExecutor(1) as pool:  # so that this thread is free to report progress
+            reading = pool.submit(
+                pyarrow.csv.read_csv,
+                source,
+                pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**20, width * 2**14)),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=is_quoted, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(check_utf8=False, true_values=[], false_values=[], **converting),
+            )
+            while wait([reading], timeout=0.2).not_done:
+                progress(source.tell() / len(body))
+        return reading.result()
+
     try:
-        return reading.result().to_pandas(split_blocks=True, date_as_object=False)
+        table = read(column_types=verbatim, null_values=_NULLS)
+        # Among whole numbers NA may be a class, however late it first occurs.
+        gapped = [name for name in names if table[name].type == pa.int64() and table[name].null_count]
+        if gapped and _NULL_WORD.search(body):
+            for name, cells in zip(
+                gapped, read(include_columns=gapped, null_values=[""]).columns, strict=True
+            ):
+                table = table.set_column(int(name), name, cells)
+        return table.to_pandas(split_blocks=True, date_as_object=False)
     except pa.ArrowInvalid:
         return None
 

@@ -15,7 +15,7 @@ import pyarrow as pa
 from evaluator.inputs.count_file import is_count_file, read_count_file
 from evaluator.inputs.delimited import Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
-from evaluator.inputs.limits import MAX_BYTES, check_size
+from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, check_size
 from evaluator.inputs.options import Question, ReadOptions, quoted
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Notice
@@ -26,7 +26,6 @@ _FENCE = re.compile(rb"\s*```\w*")
 # A comment before JSON is an error, but one that the JSON parser words best.
 _JSON = re.compile(rb'(\s*(//|#)[^\r\n]*[\r\n])*\s*(\{\s*["}]|\[\s*[\[{\]])')
 _SHEET_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
-_BYTES_A_CELL = 8
 _FORMATS = "CSV or other delimited text, Excel, Parquet, JSON or JSON Lines"
 
 
@@ -174,7 +173,7 @@ def _check_workbook_size(data: bytes) -> None:
             with archive.open(member) as part:
                 if extent := _SHEET_EXTENT.search(part.read(4096)):  # empty cells take memory too
                     columns = sum(26**place * (letter - 64) for place, letter in enumerate(extent[1][::-1]))
-                    check_size(columns * int(extent[2]) * _BYTES_A_CELL)
+                    check_size(columns * int(extent[2]) * BYTES_A_CELL)
 
 
 def _read_workbook(data: bytes, options: ReadOptions) -> Parsed:

@@ -83,6 +83,8 @@ class _Grid:
         if all(map(_RULED.fullmatch, cells)):
             return True
         in_numeric = self._in_numeric_columns(row)
+        if "continuous" in in_numeric:  # Orange's row of types, which also lists each column's classes
+            return True
         return (
             not any(map(_NUMBER.fullmatch, cells))
             and any(_is_word(cell) or cell == "-" for cell in in_numeric)

@@ -12,7 +12,7 @@ from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.inputs.labels import label_key
 from evaluator.inputs.names import rules_for
 from evaluator.inputs.options import Question, ReadOptions, listed, quoted
-from evaluator.inputs.table import Table
+from evaluator.inputs.table import Table, submitted
 from evaluator.notices import InputError, Notice
 from evaluator.stats.arrays import Ints
 from evaluator.stats.predictions import Predictions
@@ -27,11 +27,16 @@ def join_truth(predictions: Table, truth: Table, options: ReadOptions) -> Table:
     (left, right), dropped, notices = _match([key.cells for key in keys], [predictions.name, truth.name])
     frame = predictions.frame.iloc[left]
     labels = truth.frame.drop(columns=keys[1].name).iloc[right].set_axis(frame.index)
-    for shared in frame.columns.intersection(labels.columns):
-        is_truth = shared == options.truth or truth.columns[shared].role == "truth" or labels.shape[1] == 1
+    in_both = frame.columns.intersection(labels.columns)
+    if options.truth not in in_both and _is_one_hot(labels[in_both]):
+        classes = labels[in_both].idxmax(axis=1).rename("true class")
+        labels, in_both = pd.concat([labels.drop(columns=in_both), classes], axis=1), in_both[:0]
+    is_alone = labels.shape[1] == 1 or frame.shape[1] == 2
+    for shared in in_both:
+        is_truth = is_alone or shared == options.truth or truth.columns[shared].role == "truth"
         # A submission file gives its predictions the name of the truth. A mere copy is no prediction.
         if is_truth and not _as_text(frame[shared]).equals(_as_text(labels[shared])):
-            frame = frame.rename(columns={shared: f"predicted {shared}"})
+            frame = frame.rename(columns={shared: submitted(shared)})
         elif is_truth:
             frame = frame.drop(columns=shared)
         else:
@@ -79,6 +84,13 @@ def join_models(datasets: Sequence[Dataset | MulticlassDataset], options: ReadOp
         notices=(*dict.fromkeys(notice for source in sources for notice in source.notices), *notices),
     )
     return replace(parts[0], models=models, source=source)
+
+
+def _is_one_hot(columns: pd.DataFrame) -> bool:
+    """A column for each class, with one 1 in each row."""
+    return bool(
+        columns.shape[1] > 1 and columns.isin((0, 1)).all(axis=None) and columns.sum(axis=1).eq(1).all()
+    )
 
 
 def _rows_and_ids(dataset: Dataset, options: ReadOptions) -> tuple[pd.DataFrame, pd.Series]:

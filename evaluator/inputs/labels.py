@@ -109,7 +109,8 @@ def find_classes(
         found = seen.find(value)
         flagged[label_key(value) if found is None else seen.names[found]] += count
     vouched = {name for name in seen.names if name in flagged or name in scored}
-    sizes = _without_missing(dict(zip(seen.names, seen.sizes, strict=True)), vouched)
+    trusted = scored if stray_labels == "drop" else vouched
+    sizes = _without_missing(dict(zip(seen.names, seen.sizes, strict=True)), trusted)
     if not sizes:
         raise InputError("No rows have a true label.")
     real = _classes(sizes, seen.notices)
@@ -124,7 +125,11 @@ def find_classes(
         text += " Drop such stray rows, or keep them as classes?"
         raise Question(text, "stray_labels", ("drop", "keep"), "drop")
     kept = [name for name in occurrences if stray_labels == "keep" or name not in strays]
-    return _classes({name: sizes.get(name, 0) for name in kept}, seen.notices)
+    notices = seen.notices
+    if len(sizes) > 2 and (odd := [n for n in sizes if label_key(n) in MISSING_WORDS and n not in scored]):
+        text = f"Read as a class, since it is also predicted: {listed(odd)}."
+        notices += (Notice("missing_as_class", f"{text} To leave it out, set --stray-labels to 'drop'."),)
+    return _classes({name: sizes.get(name, 0) for name in kept}, notices)
 
 
 def observed_classes(counts: Mapping[Any, int]) -> Classes:
@@ -196,11 +201,11 @@ def _has_pair(keys: Collection[str]) -> bool:
 
 
 def _without_missing(sizes: dict[str, int], vouched: Collection[str]) -> dict[str, int]:
-    """NA or None is a class where it is one of just two labels, or is vouched for and not beside 0 and 1."""
+    """NA or None is a class where it is one of just two labels, or is vouched for."""
     by_key = {label_key(name): name for name in sizes}
     real = by_key.keys() - MISSING_WORDS
     doubtful = [by_key[word] for word in _MAY_BE_CLASSES if word in by_key]
-    kept = [] if len(real) == 2 and _has_pair(real) else [name for name in doubtful if name in vouched]
+    kept = [name for name in doubtful if name in vouched]
     if len(real) == 1 and not kept:
         kept = doubtful[:1]
     return {name: size for name, size in sizes.items() if label_key(name) in real or name in kept}

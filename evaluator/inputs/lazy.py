@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.building import build_dataset
+from evaluator.inputs.class_columns import whole
+from evaluator.inputs.columns import Column
 from evaluator.inputs.counting import Query, count
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.inputs.engines import Lazy, by_position, engine_errors, fetch
+from evaluator.inputs.labels import label_key
 from evaluator.inputs.limits import NeedsRows, check_width
 from evaluator.inputs.names import rules_for
-from evaluator.inputs.numbers import parse_numbers
+from evaluator.inputs.numbers import MISSING_WORDS, parse_numbers
 from evaluator.inputs.options import Question, ReadOptions, listed, quoted
 from evaluator.inputs.roles import Roles
 from evaluator.inputs.table import Counted, Table, distinct_names, without_blank_rows
@@ -38,6 +41,8 @@ def from_lazy(frame: Lazy, options: ReadOptions, name: str = Table.name) -> Data
     _refuse_nested([column for column in names if column not in places], options)
     roles = _roles(Table(frame=_first_rows(frame, places), name=name), options)
     options, notices = replace(roles.options, id=None), notices + roles.notices
+    if options.score_means == "classes":
+        options = _positive_column(frame, places, roles, notices)
 
     labels = [column for column in (options.truth, options.predicted) if column]
     score, weight = next(iter(options.scores), None), options.weight or options.count
@@ -97,11 +102,10 @@ def _roles(first: Table, options: ReadOptions) -> Roles:
         raise NeedsRows("groups (--group)", "Filter it to one group at a time")
     roles = Roles(first, options)
     roles.settle_columns()
-    if len(roles.scores) > 1 or roles.options.score_means == "classes":
-        raise NeedsRows(
-            f"several scores a row ({listed(roles.options.scores)})",
-            "Choose one with --score, and among several classes give its class as --positive",
-        )
+    # Of scores for each class one will do, unless they need converting.
+    is_per_class = roles.options.score_means == "classes"
+    if (len(roles.scores) > 1 or is_per_class) and not (is_per_class and _are_shares(roles.scores)):
+        raise _several_scores(roles.options)
     # Sorted data shows one class in its first rows, where any two-valued feature would pass for the labels.
     unnamed = [
         name for name, column in first.columns.items() if column.role is None and column.holds("labels")
@@ -112,6 +116,45 @@ def _roles(first: Table, options: ReadOptions) -> Roles:
             raise Question(f"Which column holds the {what} labels?", option, unnamed, guess.name)
     roles.settle_extras()
     return roles
+
+
+def _are_shares(scores: list[Column]) -> bool:
+    return len(scores) > 1 and whole(np.column_stack([score.sample for score in scores])) == 1
+
+
+def _several_scores(options: ReadOptions) -> NeedsRows:
+    return NeedsRows(
+        f"several scores a row ({listed(options.scores)})",
+        "Choose one with --score, and among several classes give its class as --positive",
+    )
+
+
+def _positive_column(frame: Lazy, places: dict[str, str], first: Roles, notices: list[Notice]) -> ReadOptions:
+    """Of a probability for each class, the one to count. It takes all the labels to tell which that is."""
+    options, truth = first.options, first.truth.name
+    lines = count(Query(frame, [places[truth]], None, None)).sort_values(places[truth], ignore_index=True)
+    # The labels' lines stand for every row, and the first rows, which show the scores, for none.
+    seen = first.table.frame[[truth, *filter(None, [options.predicted]), *options.scores]]
+    cells = pd.concat([lines[places[truth]].to_frame(truth), seen], ignore_index=True)
+    rows = np.append(lines["rows"].to_numpy(np.float64), np.zeros(len(seen)))
+    table = Table(frame=cells, name=first.table.name, counted=Counted(Tally(rows, None, None), rows))
+    roles = Roles(table, replace(options, weight=None, count=None, id=None))
+    roles.settle()
+    positive, classes = roles.options.positive, roles.classes.names
+    if positive is None or (len(classes) > 2 and any(label_key(name) in MISSING_WORDS for name in classes)):
+        raise _several_scores(options)
+    if len(classes) > 2 and options.stray_labels == "drop":  # one column cannot tell strays from classes
+        raise _several_scores(options)
+    notices += roles.notices
+    return replace(
+        options,
+        scores=(options.scores[roles.score_classes.index(positive)],),
+        score_means="positive",
+        positive=positive,
+        predicted=None,
+        id=None,
+        stray_labels=options.stray_labels or ("keep" if len(classes) > 2 else None),
+    )
 
 
 def _counted(lines: pd.DataFrame, sampled: bool) -> Counted:

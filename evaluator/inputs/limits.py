@@ -5,6 +5,8 @@ from evaluator.notices import InputError
 MAX_BYTES = 2**30
 MAX_COLUMNS = 20_000
 MAX_CLASSES = 1_000
+#: What a cell takes in memory, however little it takes in its file.
+BYTES_A_CELL = 8
 
 
 class NeedsRows(InputError):

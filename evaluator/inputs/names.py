@@ -15,7 +15,7 @@ class Rule:
     role: str
     #: Among the columns of a role, only those of the lowest rank compete.
     rank: int
-    #: What the column must hold: "labels", "numbers", "fractions", "counts" or "anything".
+    #: What the column must hold; see `Column.holds`.
     holds: str
     #: Searched for as whole words in the name, which is in lower case with its words apart: "y true".
     pattern: str
@@ -38,7 +38,7 @@ RULES = (
     Rule("truth", 2, "labels", r"^(labels?|targets?|class|y|y test|y val|outcome|reference|라벨|레이블)$"),
     Rule("truth", 3, "labels", r"labels?|target|outcome|diagnosis|^class (name|id|idx|index)$|^response$"),
     Rule("id", 1, "anything", r"id$|^id|uuid|^key$|^file ?(name|path)$|아이디|\w*번호"),
-    Rule("id", 2, "anything", r"index$|idx$|^unnamed|^row|^obs$|(no|nr|number)$"),
+    Rule("id", 2, "codes", r"index$|idx$|^unnamed|^row|^obs$|(no|nr|number)$"),
     Rule("weight", 1, "numbers", r"^(sample |sampling |case )?(weights?|wt|w)$|가중치"),
     Rule("count", 1, "counts", r"^(n|count|counts|freq|frequency|cases|건수)$"),
     Rule("group", 1, "labels", r"group|segment|gender|sex|race|region|site|cohort|fold|resample|split|성별"),
@@ -48,6 +48,7 @@ RULES = (
 _SCORE_WORDS = re.compile(
     rf"{_PREDICTED}|p|pr|probs?|probas?|probabilit\w+|scores?|logits?|confidence|class|label|of|확률"
 )
+_NEGATIONS = ("not", "non", "no")
 _WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
 
 
@@ -89,10 +90,17 @@ class ClassFinder:
         for word, index in implied.items():
             if index is not None:
                 self._labels.setdefault((word,), [classes.names[index]])
+        if False in classes.sides:  # where is_fraud is 0 or 1, p_not_fraud is the score of 0
+            subject = tuple(word for word in self._truth_words if word not in ("is", "has"))
+            for negation in _NEGATIONS if subject else ():
+                self._labels.setdefault((negation, *subject), [classes.names[classes.sides[False]]])
 
     def mention(self, column: str) -> Mention | None:
         if column in self._classes.names:
             return Mention(column, (), ())
+        model, _, last = column.removesuffix(")").rpartition(" (")
+        if model and last in self._classes.names and not last.isdigit():  # Tree (yes), as Orange writes
+            return Mention(last, words(model), ())
         name = words(column)
         for length in range(len(name), 0, -1):  # the longest first: "not spam" before "spam"
             for start in range(len(name) - length, -1, -1):
@@ -118,7 +126,7 @@ class ClassFinder:
         return word in self._truth_words or _SCORE_WORDS.fullmatch(word) is not None
 
     def _unless_negated(self, mention: Mention) -> Mention | None:
-        if mention.before[-1:] not in (("not",), ("non",), ("no",)):
+        if not mention.before or mention.before[-1] not in _NEGATIONS:
             return mention
         others = [name for name in self._classes.names if name != mention.label]
         return Mention(others[0], mention.before[:-1], mention.after) if len(others) == 1 else None

@@ -14,6 +14,7 @@ from evaluator.stats.arrays import Bools, Floats
 MISSING_WORDS = frozenset(
     {"", "na", "n/a", "nan", "-nan", "null", "none", "<na>", "nat", "\\n", "?", "-", "–", "—", "."}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | {"#nv", "#wert!", "#bezug!", "#zahl!"}
 )
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 _GROUPED = r"^[+-]?[1-9]\d{{0,2}}([{marks} '’]\d{{3}})+({decimal}\d*)?$"
@@ -21,6 +22,8 @@ _DECIMAL = (
     r"^[+-]?((0?|\d{{4,}}|[\d{other} ]+[{other} ]\d{{3}})[{sign}]\d+|\d+[{sign}](\d\d?|\d{{4,}}))"
     r"(e[+-]?\d+)? ?%?$"
 )
+#: How PyTorch, Spark and NumPy print a number or a vector: tensor(0.9, device='cuda:0').
+_WRAPPED = r"(?s)^(?:tensor|densevector|array|np\.float\d\d)\((\[.*\]|[^,]*)(?:,.*)?\)$"
 _SIGNS = {"point": ".", "comma": ","}
 _OTHER = {"point": "comma", "comma": "point"}
 
@@ -51,6 +54,8 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None, likely: str | No
     if isinstance(first, list | tuple | np.ndarray):
         return _from_lists(cells)
     text = _normal(cells)
+    if _share(text[:100], _WRAPPED):
+        text = pc.replace_substring_regex(text, _WRAPPED, r"\1")
     if isinstance(first, str) and _share(text[:100], r"^(\[|\(.*, )") > 0.5:
         return _from_vector_text(text)
     return _from_text(text, decimal, likely)
@@ -67,7 +72,7 @@ def _normal(cells: pd.Series) -> pa.Array:
         text = text.combine_chunks()
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
-    text = pc.ascii_lower(pc.ascii_trim(text, " \t\r\n\0\"'"))
+    text = pc.ascii_lower(pc.ascii_trim(text, " \t\r\n\0\"'*"))  # Weka stars the highest score
     return pc.if_else(pc.is_in(text, pa.array(MISSING_WORDS, text.type)), None, text)
 
 

@@ -1,6 +1,7 @@
 """How to read a file: the choices a user can make, and the question raised where one is needed."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
@@ -79,6 +80,12 @@ class Question(InputError):
 def flag(option: str) -> str:
     """The command-line spelling of a field of `ReadOptions`."""
     return "--score" if option == "scores" else f"--{option.replace('_', '-')}"
+
+
+def reworded(message: str, names: Mapping[str, str]) -> str:
+    """A message with the command line's options as another way in calls them, given by field."""
+    by_flag = {flag(option): name for option, name in names.items()}
+    return re.sub(r"(?<![^ (])--[a-z-]+", lambda found: by_flag.get(found[0], found[0]), message)
 
 
 def quoted(value: object) -> str:

@@ -14,14 +14,13 @@ from evaluator.inputs.delimited import Progress
 from evaluator.inputs.engines import engine_errors
 from evaluator.inputs.formats import from_arrow
 from evaluator.inputs.lazy import from_lazy
-from evaluator.inputs.limits import MAX_BYTES, check_size
+from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, check_size
 from evaluator.inputs.options import ReadOptions, quoted
 from evaluator.inputs.table import Table, tidy
 from evaluator.notices import InputError
 
 #: With more rows than this, counting in place is much the faster.
 MOST_ROWS_LOADED = 20_000_000
-_BYTES_A_CELL = 8
 
 
 class Parquet:
@@ -43,7 +42,7 @@ class Parquet:
             for footer in footers
             for group in range(footer.num_row_groups)
         )
-        self._size = max(stored, rows * len(self._parts.schema) * _BYTES_A_CELL)
+        self._size = max(stored, rows * len(self._parts.schema) * BYTES_A_CELL)
         self.fits = self._size <= MAX_BYTES
         self.is_large = rows > MOST_ROWS_LOADED or not self.fits
 

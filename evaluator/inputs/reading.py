@@ -105,13 +105,13 @@ def _count(path: Path, options: ReadOptions, progress: Progress | None) -> Datas
     if not parquet.fits:
         raise InputError(
             f"{quoted(parquet.name)} is too large to load, and counting it in place needs DuckDB. "
-            'Install it with: pip install "threshold-lab[duckdb]"'
+            "Install it with: pip install duckdb"
         )
     return None
 
 
 def _parquet(path: Path) -> "Parquet | None":
-    with _opening(path):
+    with opening(path):
         if path.is_file():
             with path.open("rb") as file:
                 if file.read(len(PARQUET)) != PARQUET:
@@ -124,7 +124,7 @@ def _parquet(path: Path) -> "Parquet | None":
 
 
 def _open(path: Path, options: ReadOptions, progress: Progress | None) -> Table:
-    with _opening(path):
+    with opening(path):
         if path.is_dir() and (folder := _parquet(path)):
             return folder.load()
         check_size(path.stat().st_size)
@@ -134,8 +134,8 @@ def _open(path: Path, options: ReadOptions, progress: Progress | None) -> Table:
 
 
 @contextmanager
-def _opening(path: Path) -> Iterator[None]:
+def opening(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot open {quoted(path.name)}: {error.strerror}.") from error
+        raise InputError(f"Cannot open {str(path)!r}: {error.strerror}.") from error

@@ -9,12 +9,18 @@ from evaluator.inputs import candidates
 from evaluator.inputs.candidates import best_named, names_of
 from evaluator.inputs.class_columns import are_class_columns, find_class_columns, match_classes
 from evaluator.inputs.columns import Column
-from evaluator.inputs.labels import choose_positive, find_classes, observed_classes
+from evaluator.inputs.labels import (
+    choose_positive,
+    find_classes,
+    is_whole_number,
+    label_key,
+    observed_classes,
+)
 from evaluator.inputs.meaning import could_be_confidence, score_meaning
 from evaluator.inputs.names import CONFIDENCE, ClassFinder, says
 from evaluator.inputs.numbers import MISSING_WORDS
 from evaluator.inputs.options import Question, ReadOptions, flag, listed, quoted
-from evaluator.inputs.table import Table
+from evaluator.inputs.table import Table, submitted
 from evaluator.notices import InputError, Notice
 
 _COLUMN_OPTIONS = ("truth", "predicted", "weight", "count", "group", "id")
@@ -41,12 +47,14 @@ class Roles:
 
     def settle_columns(self) -> None:
         """Which columns hold the truth and the model's output."""
-        is_truth_inferred = self.options.truth is None
+        are_labels_inferred = self.options.truth is None and self.options.predicted is None
         self._check_given_columns()
         self._settle_truth()
         self._settle_outputs()
-        if is_truth_inferred and self.options.predicted is None and len(self.scores) == 1:
-            candidates.check_is_truth(self.truth, self.scores[0])
+        predicted = self.column("predicted")
+        if are_labels_inferred and len(self.scores) == 1 and not (predicted and predicted.role):
+            others = [predicted] if predicted else self._free()
+            candidates.check_is_truth(self.truth, self.scores[0], others, self.classes)
 
     def column(self, option: str) -> Column | None:
         name = getattr(self.options, option)
@@ -75,21 +83,25 @@ class Roles:
     def _check_given_columns(self) -> None:
         for option in _COLUMN_OPTIONS:
             if (name := getattr(self.options, option)) is not None:
-                self._set(**{option: self.table.column(name, option).name})
-        self._set(
-            scores=tuple(
-                dict.fromkeys(self.table.column(name, "scores").name for name in self.options.scores)
-            )
-        )
+                self._set(**{option: self._named(name, option)})
+        self._set(scores=tuple(dict.fromkeys(self._named(name, "scores") for name in self.options.scores)))
         options = self.options
         if options.truth is not None and options.truth in (*options.scores, options.predicted):
             raise InputError(f"Column {quoted(options.truth)} cannot be both the truth and the prediction.")
         if options.weight is not None and options.count is not None:
             raise InputError("Give --weight or --count, not both.")
 
+    def _named(self, name: str, option: str) -> str:
+        """Where a submission and its file of true labels share a name, an output is the submission's."""
+        name = self.table.column(name, option).name
+        is_shared = name in self.table.truth_columns and submitted(name) in self.table.columns
+        return submitted(name) if is_shared and option in ("scores", "predicted") else name
+
     def _settle_truth(self) -> None:
         if (truth := self.column("truth")) is None:
-            free = [self.table.columns[name] for name in self.table.truth_columns] or self._free()
+            free = [
+                column for column in self._free() if column.name in self.table.truth_columns
+            ] or self._free()
             truth = candidates.find_truth(free, [c for c in self.table.columns.values() if c not in free])
             self._set(truth=truth.name)
             if truth.role is None:
@@ -188,16 +200,31 @@ class Roles:
         if means == "classes" and width < 2:
             raise InputError("With --score-means classes, give a --score column for each class.")
         if means == "classes" and width >= self.truth.class_count:
-            scored += [name for name in self.classes.names if name.casefold() not in MISSING_WORDS]
-        counts = predicted.labels.counts if predicted else None
+            names = self.classes.names
+            # A vector with a place for None as well vouches for it, unless the labels number the places.
+            has_room = len(self.scores) == 1 and width == len(names) and not any(map(is_whole_number, names))
+            scored += [name for name in names if has_room or name.casefold() not in MISSING_WORDS]
+        counts = self._calls(predicted, width) if predicted else None
         self.classes = find_classes(self.truth.labels.counts, counts, scored, self.options.stray_labels)
         if means == "classes":
             finder = ClassFinder(self.classes, self.truth.name)
-            self.score_classes, notices = match_classes(self.scores, self.classes, finder)
+            self.score_classes, notices = match_classes(self.scores, self.classes, finder, predicted)
             self.classes = self.classes.with_names(self.score_classes)
             self.notices += notices
         self.class_names = self.classes.names
         self.notices += self.classes.notices
+
+    def _calls(self, predicted: Column, width: int) -> dict[Any, int]:
+        """The predicted labels' counts, without an NA that only marks the rows that got no score."""
+        labels = predicted.labels
+        counts = dict(labels.counts)
+        for code, value in enumerate(labels.values if self.scores else ()):
+            if label_key(value) in MISSING_WORDS - {""}:
+                scores = self.scores[0].numbers(self.options.decimal).values[labels.codes == code]
+                has_no_column = 1 < width <= self.truth.class_count
+                if has_no_column or np.isnan(scores).all():
+                    del counts[value]
+        return counts
 
     def _settle_meaning(self) -> None:
         means, scores, predicted = self.options.score_means, self.scores, self.column("predicted")

@@ -19,8 +19,8 @@ from evaluator.stats.arrays import Floats
 from evaluator.stats.predictions import Tally
 
 _TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|mean|average|avg|overall|summe|gesamt|totale|합계|총계|평균|合計|合计)"
-    r"( ?[:(].*)?"
+    r"((grand |sub)?totals?|sum|mean|average|avg|overall|totale|합계|총계|평균|合計|合计"
+    r"|summe|gesamt|insgesamt|(gesamt)?ergebnis|mittelwert|durchschnitt)( ?[:(].*)?"
 )
 _MOST_CLOSING_ROWS = 5
 
@@ -86,6 +86,11 @@ def tidy(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     if frame.empty:
         raise InputError("There are no rows of data.")
     return frame, notices
+
+
+def submitted(name: str) -> str:
+    """What a column of predictions is called where the file of true labels has its name too."""
+    return f"predicted {name}"
 
 
 def numbered(rows: Iterable[object], total: int) -> str:

@@ -96,6 +96,8 @@ EXPORTS = {
 def check_target(target: str | Path, inputs: Iterable[str | Path]) -> None:
     """An input is never overwritten, whichever name or link it is reached by."""
     path = Path(target)
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"Cannot write {quoted(target)}: it must name a file in a folder that exists.")
     places = [path, *path.resolve().parents] if path.exists() else []  # an input may be a folder
     if any(Path(read).exists() and place.samefile(read) for read in inputs for place in places):
         raise InputError(

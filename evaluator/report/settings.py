@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from evaluator.analysis import Analysis
 from evaluator.inputs.options import ReadOptions, listed, quoted
+from evaluator.inputs.reading import opening
 from evaluator.notices import InputError
 from evaluator.point import Point
 from evaluator.stats.goals import parse_goal
@@ -48,11 +49,8 @@ class Settings:
 
     @classmethod
     def from_file(cls, path: str | Path) -> Self:
-        try:
-            with Path(path).open("rb") as file:
-                return cls.from_json(file.read(_MOST_BYTES + 1))
-        except OSError as error:
-            raise InputError(f"Cannot open {quoted(Path(path).name)}: {error.strerror}.") from error
+        with opening(Path(path)), Path(path).open("rb") as file:
+            return cls.from_json(file.read(_MOST_BYTES + 1))
 
     @classmethod
     def from_json(cls, data: bytes | str) -> Self:

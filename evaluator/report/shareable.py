@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from evaluator.inputs.keywords import as_number
 from evaluator.inputs.options import listed, quoted
 from evaluator.notices import InputError
 from evaluator.point import Point
@@ -44,7 +45,8 @@ class Shareable(ABC):
         if what not in EXPORTS:
             raise InputError(f"There is no export {quoted(what)}, only {listed(EXPORTS)}.")
         check_target(path, self._files)
-        settings = Settings.from_dict({"words": dict(words or {}), "options": dict(options or {})})
+        cuts = {name: as_number(cut, f"option {quoted(name)}") for name, cut in (options or {}).items()}
+        settings = Settings.from_dict({"words": dict(words or {}), "options": cuts})
         save(EXPORTS[what].of(self._result(threshold, settings)), path)
 
     def _repr_html_(self) -> str:

@@ -9,7 +9,7 @@ import orjson
 
 from evaluator.analysis import AREA_NAMES, Analysis
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
-from evaluator.notices import Notice
+from evaluator.notices import InputError, Notice
 from evaluator.point import METRIC_NAMES, WITH_INTERVALS, Point
 from evaluator.stats import class_probabilities
 from evaluator.stats.area_comparison import compare_areas
@@ -151,7 +151,11 @@ def grouped(point: Point, column: str) -> Summary:
 
 def summarise_classes(dataset: MulticlassDataset, cut: float = 0) -> Summary:
     """Calls below the confidence cut are left unanswered. Areas, log loss and top-k use every row."""
-    predictions, cuts = dataset.predictions, cut or None
+    if not 0 <= cut <= 1:
+        raise InputError(f"With many classes the threshold is a confidence from 0 to 1, not {cut:g}.")
+    predictions = dataset.predictions
+    cut = 0 if predictions.confidence is None else cut
+    cuts = cut or None
     classes, matrix, counts = (
         predictions.classes,
         class_matrix(predictions, cuts),

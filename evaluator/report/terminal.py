@@ -1,4 +1,4 @@
-"""A summary as text for a terminal."""
+"""A result as text for a terminal."""
 
 import math
 import re
@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from evaluator import formats
-from evaluator.point import METRIC_NAMES
+from evaluator.point import METRIC_NAMES, Point
+from evaluator.report.result import Result
 from evaluator.report.summary import Summary
 from evaluator.stats.metrics import METRICS
 
@@ -26,10 +27,12 @@ def inert(text: str) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
-def as_text(summary: Summary, heading: Sequence[str]) -> str:
-    sections = [[inert(" · ".join(heading))], *(_classes if "classes" in summary else _two_classes)(summary)]
+def as_text(result: Result, requirements: Sequence[Summary]) -> str:
+    subject, summary = result.subject, result.summary
+    body = _two_classes(subject, summary) if isinstance(subject, Point) else _classes(summary)
+    sections = [[inert(" · ".join(result.heading))], *body]
     sections.append([f"Notice: {inert(notice['message'])}" for notice in summary["notices"]])
-    sections.append([_judged(each, summary["undefined"]) for each in summary.get("requirements", ())])
+    sections.append([_judged(each, summary["undefined"]) for each in requirements])
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
@@ -40,11 +43,13 @@ def _judged(requirement: Summary, undefined: Summary) -> str:
     return f"{'Met' if requirement['met'] else 'NOT MET'}: {requirement['requirement']} ({key} is {value})"
 
 
-def _two_classes(summary: Summary) -> Iterator[list[str]]:
+def _two_classes(point: Point, summary: Summary) -> Iterator[list[str]]:
     if summary["threshold"] is not None:
         yield [f"Flagged where score >= {formats.exact(summary['threshold'])}"]
-    if summary.get("choice", {}).get("expected"):
-        yield from _choice(summary["choice"])
+    if point.choice and point.expected:
+        from evaluator.views.advice import about_as_good  # only now, since it loads the charts
+
+        yield from _choice(summary["choice"], about_as_good(point.choice, point.expected))
     count = {cell: f"{cell.upper()} {formats.count(value)}" for cell, value in summary["counts"].items()}
     yield _table(
         ["", "Predicted positive", "Predicted negative"],
@@ -68,16 +73,14 @@ def _metrics(summary: Summary) -> list[str]:
     return _table(["Metric", "Value", "95% interval" if intervals else ""], *rows, last_is_text=True)
 
 
-def _choice(choice: Summary) -> Iterator[list[str]]:
+def _choice(choice: Summary, leeway: str) -> Iterator[list[str]]:
     rows = [
         [_name(key), _value(key, figure["value"]), _interval(key, [figure["low"], figure["high"]])]
         for key in ("precision", "recall", "specificity", "f1", "cost")
         if (figure := choice["expected"].get(key))
     ]
     yield _table(["Expected on new data", "Value", "95% range"], *rows, last_is_text=True)
-    lines = [
-        "Thresholds from {} to {} are about as good.".format(*map(formats.exact, choice["about_as_good"]))
-    ]
+    lines = [leeway]
     if choice["confidence"]:
         lines.append(f"{choice['goal']} holds with {choice['confidence'] * 100:g}% confidence.")
     if not math.isnan((ratios := choice.get("cost_ratios", [math.nan]))[0]):

@@ -183,7 +183,7 @@ def test_faults_are_named(content, words):
 def test_a_wrong_encoding_or_path_is_named(tmp_path):
     with pytest.raises(InputError, match="--encoding"):
         read(CLEAN, encoding="klingon")
-    with pytest.raises(InputError, match="Cannot open 'absent"):
+    with pytest.raises(InputError, match=r"Cannot open '.*absent"):
         read_file(tmp_path / "absent.csv", ReadOptions())
 
 

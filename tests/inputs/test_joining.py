@@ -64,3 +64,22 @@ def test_each_model_keeps_its_own_layout(join):
 def test_files_that_cannot_be_paired_are_refused(join, models, truth, words):
     with pytest.raises(InputError, match=words):
         join(*models, truth=truth)
+
+
+@pytest.mark.parametrize("options", [{}, {"scores": ("sold",)}])
+def test_a_submission_has_the_name_of_the_truth(join, options):
+    truth = "id,sold,Usage\n3,1,Public\n1,0,Private\n2,1,Private\n"
+    assert cases(join("id,sold\n1,0.1\n2,0.2\n3,0.3\n", truth=truth, **options)) == (
+        [0, 1, 1],
+        [0.1, 0.2, 0.3],
+    )
+
+
+def test_true_labels_may_be_one_hot(join):
+    scores = "id,a,b,c\n1,.5,.3,.2\n2,.1,.2,.7\n3,.6,.3,.1\n"
+    found = join(scores, truth="id,c,a,b\n3,0,0,1\n1,0,1,0\n2,1,0,0\n").predictions
+    assert (found.classes, found.truth.tolist(), found.predicted.tolist()) == (
+        ("a", "b", "c"),
+        [0, 2, 1],
+        [0, 2, 0],
+    )

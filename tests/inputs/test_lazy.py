@@ -129,3 +129,23 @@ def test_what_needs_rows_says_so(lazy, rows, options, message):
 def test_what_is_no_frame_says_so():
     with pytest.raises(InputError, match="not 'list'"):
         analysed([1, 2], {})
+
+
+@pytest.mark.parametrize(
+    ("classes", "columns", "positive"),
+    [
+        ((0, 1), ("p0", "p1"), None),
+        ((0, 1), ("p0", "p1"), "0"),
+        ((1, 2), ("p0", "p1"), "2"),
+        (("spam", "ham"), ("p_spam", "p_ham"), "spam"),
+        (("a", "b", "c"), ("p_a", "p_b", "p_c"), "b"),
+    ],
+)
+def test_of_a_column_for_each_class_the_positive_one_is_counted(lazy, classes, columns, positive):
+    shares = np.random.default_rng(0).dirichlet(np.ones(len(classes)), 3_000 * len(classes))
+    label = np.repeat(classes, 3_000)  # sorted, so that the first rows show one class
+    rows = pa.table({"label": label, **dict(zip(columns, shares.T, strict=True))})
+    place = [*map(str, classes)].index(positive or "1")
+    assert analysed(lazy(rows), {"positive": positive}).areas.roc_auc == pytest.approx(
+        metrics.roc_auc_score(label == classes[place], shares[:, place])
+    )

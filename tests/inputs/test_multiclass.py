@@ -53,6 +53,8 @@ def test_a_top_label_with_its_confidence():
     ("rows", "classes"),
     [
         ("None,None None,Mild Mild,Mild NA,NA Mild,None", ("Mild", "NA", "None")),
+        ("yes,yes no,None None,None no,no", ("None", "no", "yes")),
+        pytest.param("1,1 0,0 " * 200 + "NA,NA 1,NA", ("0", "1", "NA"), id="NA comes late"),
         ("a,a b,b c,a c,b", ("a", "b", "c")),
         ("a,a b,b a,c b,c", ("a", "b", "c")),
         ("a,a b,b c,c NA,a", ("a", "b", "c")),
@@ -89,3 +91,22 @@ def test_one_class_against_the_rest():
         assert (cases(dataset), dataset.negative) == (expected, "not cat")
         assert "one_vs_rest" in codes(dataset)
     assert one_vs_rest(read(csv("y_true,y_pred", "{y},{guess}")), "cat").labels_only
+
+
+def test_a_predicted_na_can_be_left_out():
+    content = "y_true,y_pred\n1,1\n0,0\n1,0\nNA,NA\n"
+    assert "missing_as_class" in [notice.code for notice in read(content).source.notices]
+    assert read(content, stray_labels="drop").predictions.is_positive.tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "label,probs\nMild,[.8 .1 .1]\nNone,[.1 .8 .1]\nSevere,[.1 .1 .8]",
+        "label,pred,p0,p1,p2\nMild,Mild,.8,.1,.1\nNone,None,.1,.8,.1\nSevere,Severe,.1,.1,.8",
+        "label,pred,p0,p1,p2\nMild,Mild,.1,.8,.1\nNone,None,.1,.1,.8\nSevere,Severe,.8,.1,.1",
+    ],
+)
+def test_none_has_its_place_among_unnamed_scores(content):
+    found = read(content).predictions
+    assert (found.classes, found.probabilities.diagonal().tolist()) == (("Mild", "None", "Severe"), [0.8] * 3)

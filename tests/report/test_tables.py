@@ -1,6 +1,7 @@
 import csv
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -19,4 +20,25 @@ def test_formulas_stay_text_in_cells_and_names(text, dtype):
 
 def test_numbers_and_ordinary_text_are_untouched():
     frame = pd.DataFrame({"a": [-1.5, 2], "b": ["-1", None], "c": ["악성", "x=y"]})
-    assert cells(frame) == [["a", "b", "c"], ["-1.5", "-1", "악성"], ["2.0", "", "x=y"]]
+    assert cells(frame) == [["a", "b", "c"], ["-1.5", "-1", "악성"], ["2", "", "x=y"]]
+
+
+def test_floats_read_back_exactly():
+    values = np.random.default_rng(0).random(500) ** 40
+    assert [float(cell) for (cell,) in cells(pd.DataFrame({"p": values}))[1:]] == values.tolist()
+
+
+def test_every_kind_of_column_is_written():
+    columns = [
+        [True, False],
+        pd.array([1, None]),
+        pd.Categorical([None, 3]),
+        pd.to_datetime(["2024-05-01", None]),
+        [[1, 2], 'a "b",\nc'],
+        np.float16([0.5, np.nan]),
+        pd.arrays.SparseArray([0, 1]),
+    ]
+    assert cells(pd.DataFrame(dict(enumerate(columns))))[1:] == [
+        ["True", "1", "", "2024-05-01", "[1, 2]", "0.5", "0"],
+        ["False", "", "3", "", 'a "b",\nc', "", "1"],
+    ]

@@ -1,0 +1,69 @@
+"""Python's arguments as checked options, and errors that name keywords in place of command-line options."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from evaluator.inputs.decimals import number
+from evaluator.inputs.labels import spelling
+from evaluator.inputs.options import ReadOptions, flag, listed, quoted, reworded
+from evaluator.notices import InputError
+
+_KEYWORDS = {option.name: flag(option.name)[2:].replace("-", "_") for option in fields(ReadOptions)}
+
+
+@contextmanager
+def naming_keywords(**arguments: str) -> Iterator[None]:
+    """Errors say `positive=` for `--positive`. `arguments` are what stands in place of other options."""
+    try:
+        yield
+    except InputError as error:
+        names = {option: f"{keyword}=" for option, keyword in _KEYWORDS.items()}
+        error.args = (reworded(str(error), names | arguments),)
+        raise
+
+
+def read_options(score: Any, keywords: Mapping[str, Any]) -> ReadOptions:
+    if unknown := [keyword for keyword in keywords if keyword not in _KEYWORDS.values()]:
+        raise InputError(
+            f"There is no keyword {listed(unknown)}. There are: {', '.join(_KEYWORDS.values())}."
+        )
+    given = {keyword: _text(keyword, value) for keyword, value in keywords.items() if value is not None}
+    scores = () if score is None else _one_or_many(score)
+    return ReadOptions(scores=tuple(_text("score", name) for name in scores), **given)
+
+
+def as_paths(given: Any) -> list[Path]:
+    paths = [given] if hasattr(given, "columns") or hasattr(given, "read") else _one_or_many(given)
+    if not paths or not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError("Give the path of a file, or a list of paths. For a data frame, use evaluate_frame.")
+    return [Path(path).expanduser() for path in paths]
+
+
+def as_number(value: object, what: str) -> float:
+    """Through its text, so that a float32 0.7 is 0.7, as it is among the scores."""
+    if isinstance(value, float) and math.isinf(value):
+        return value
+    try:
+        return number(str(value))
+    except InputError:
+        raise InputError(f"The {what} must be a number, not {quoted(value)}.") from None
+
+
+def _one_or_many(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _text(keyword: str, value: object) -> str:
+    if keyword == "positive":
+        return spelling(value)
+    if keyword == "header" and isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, str | Integral):  # pandas numbers the columns that have no names
+        raise InputError(f"{keyword}= takes a name, not {quoted(type(value).__name__)} values.")
+    return str(value)
