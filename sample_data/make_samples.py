@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 from sklearn.datasets import load_digits
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
-from evaluator.inputs.demo import DemoSettings, train
+from evaluator.inputs.demo import DemoSettings, logistic_regression, train
 
 
 def breast_cancer() -> pd.DataFrame:
@@ -63,7 +62,7 @@ def digits() -> pd.DataFrame:
     """A heavily regularised model on few examples, so that there are mistakes to look at."""
     pixels, digit = load_digits(return_X_y=True)
     seen, held_out, seen_digit, truth = train_test_split(pixels / 16, digit, train_size=400, random_state=4)
-    probabilities = LogisticRegression(C=0.3).fit(seen, seen_digit).predict_proba(held_out)
+    probabilities = logistic_regression(0.3).fit(seen, seen_digit).predict_proba(held_out)
     return pd.DataFrame({"label": truth} | {f"p_{k}": probabilities[:, k].round(6) for k in range(10)})
 
 

@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 import pandas as pd
 
@@ -73,10 +74,17 @@ def presets() -> dict[str, DemoSettings]:
     }
 
 
+def logistic_regression(c: float) -> Any:
+    """scikit-learn 1.10 replaces C by its inverse, alpha, but does not run on Python 3.11."""
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression()
+    return model.set_params(**{"alpha": 1 / c} if "alpha" in model.get_params() else {"C": c})
+
+
 @lru_cache(maxsize=32)
 def train(settings: DemoSettings) -> Demo:
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import train_test_split
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
@@ -84,7 +92,7 @@ def train(settings: DemoSettings) -> Demo:
     measurements, target = _measurements()
     features = list(settings.features) or feature_names()
     seen, held_out = train_test_split(measurements, test_size=settings.test_share, random_state=settings.seed)
-    model = LogisticRegression(C=settings.c)
+    model = logistic_regression(settings.c)
     pipeline = make_pipeline(StandardScaler() if settings.standardise else None, model)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it becomes a notice
         pipeline.fit(seen[features], target[seen.index])

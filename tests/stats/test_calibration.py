@@ -4,10 +4,10 @@ from hypothesis import given
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 from sklearn.isotonic import IsotonicRegression
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss
 
 from benchmarks.measure import synthetic
+from evaluator.inputs.demo import logistic_regression
 from evaluator.notices import InputError
 from evaluator.stats.benefit import gains, net_benefit, net_benefit_of_flagging_all
 from evaluator.stats.calibration import calibration
@@ -30,8 +30,10 @@ def test_calibration_matches_scikit_learn(size, weighted):
     if weighted:
         table = table.with_prevalence(0.05)
         weights = weights * np.where(labels, 0.05 / weights[labels].sum(), 0.95 / weights[~labels].sum())
-    model = LogisticRegression(C=np.inf, tol=1e-12, solver="newton-cholesky").fit(
-        log_odds[:, None], labels, weights
+    model = (
+        logistic_regression(np.inf)
+        .set_params(tol=1e-12, solver="newton-cholesky")
+        .fit(log_odds[:, None], labels, weights)
     )
     shift = brentq(lambda a: np.average(expit(log_odds + a) - labels, weights=weights), -20, 20)
     result = calibration(table)
