@@ -10,7 +10,7 @@ settings, answer = decide.columns()
 with settings, st.container(gap="xsmall"):
     if not analysis.dataset.labels_only:
         with st.container(border=True, gap="xsmall", key="card-goal"):
-            goal.controls(workspace)
+            goal.controls(workspace, analysis)
     scenario.controls(workspace, analysis, needs_costs=workspace.goal == "cost")
 with answer:
     decide.show(workspace, analysis)

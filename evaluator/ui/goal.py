@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from evaluator.analysis import Analysis
 from evaluator.stats.goals import Goal, parse_goal
 from evaluator.ui.fields import Fields, as_percentage, typed_cases, typed_number, typed_share
 from evaluator.ui.state import Workspace
@@ -82,7 +83,7 @@ def follow_costs(workspace: Workspace) -> None:
         workspace.goal = "cost"
 
 
-def controls(workspace: Workspace) -> None:
+def controls(workspace: Workspace, analysis: Analysis) -> None:
     goal, fields = current(workspace), Fields(f"goal-{workspace.edition}")
     name = _kind_of(goal)
     kind, titles = _KINDS[name], {key: kind.title for key, kind in _KINDS.items()}
@@ -91,7 +92,9 @@ def controls(workspace: Workspace) -> None:
     if kind.target:
         fields.text(kind.target, _target(goal), partial(_retarget, workspace, name))
     fields.explain()
-    if goal.requirement:
+    if goal.requirement and analysis.dataset.predictions.sampled and workspace.confidence is None:
+        say("Sampling weights allow no guarantee on new data.", "quiet")
+    elif goal.requirement:
         levels = sorted({*_CONFIDENCES, workspace.confidence or _CONFIDENCES[0]})
         options: dict[float | None, str] = {None: "None: meet it on this data"}
         options |= {level: f"With {as_percentage(level)} confidence" for level in levels}

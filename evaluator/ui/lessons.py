@@ -59,7 +59,7 @@ def _code(snippet: Snippet, file: Callable[[], str] | None = None) -> None:
         if file:
             label = f"Download your data as {subjects.FILE}, for the code to read"
             st.download_button(label, file, subjects.FILE, "text/csv", on_click="ignore")
-        st.container(key="lesson-code").code(snippet.text, "python", wrap_lines=True)
+        st.code(snippet.text, "python", wrap_lines=True)
 
 
 def _data_choice(progress: course.Progress) -> None:

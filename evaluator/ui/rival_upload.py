@@ -52,13 +52,14 @@ def show(workspace: Workspace, dataset: Dataset) -> None:
     )
     if pending.was_shown or reading.questions or rival is None:
         pending.was_shown = True
-        say(f"The positive class of {quoted(name)} will stand for {quoted(dataset.positive)}.", "quiet")
-        RoleForm(reading, pending.choose).show()
-        if reading.dataset and rival is None:
-            say("Comparing needs scores for one positive class, and this reading has none.", "error")
-        with st.container(horizontal=True):
+        with st.container(horizontal=True):  # above the form, which is taller than a popover
             confirmed = st.button("Add this model", type="primary", disabled=rival is None)
             st.button("Cancel", on_click=setattr, args=(pending, "draft", None))
+        if reading.dataset and rival is None:
+            say("Comparing needs scores for one positive class, and this reading has none.", "error")
+        else:
+            say(f"The positive class of {quoted(name)} will stand for {quoted(dataset.positive)}.", "quiet")
+        RoleForm(reading, pending.choose).show()
         if rival is None or not confirmed:
             return
     stem, several = PurePath(name).stem, len(rival.models) > 1

@@ -60,6 +60,7 @@ class RoleForm:
         main = ["truth", "scores", "positive"] if self.columns else ["encoding"]
         main += ["predicted"] if self.columns and not self.options.scores else []
         main += ["more_scores"] if len(self.options.scores) > 1 or "scores" in asked else []
+        main += ["score_means"] if self.options.score_means not in (None, "positive") else []
         main += ["sheet"] if reading.table and len(reading.table.sheets) > 1 else []
         main = list(dict.fromkeys([*main, *asked]))
         with controls:
@@ -69,7 +70,7 @@ class RoleForm:
                 explain(" ".join(notice.message for notice in found), "info")
         if reading.table:
             self._preview()
-            with st.expander("Weights, groups and other ways to read the file"):
+            with st.expander("Weights, groups and other ways to read the file", key="more-roles"):
                 self._row([option for option in OPTION_LABELS if option not in (*main, "sheet")])
 
     def _row(self, options: Sequence[str]) -> None:

@@ -81,7 +81,7 @@ def _real_use(workspace: Workspace, analysis: Analysis, fields: Fields) -> None:
         placeholder=f"{formats.percent(observed.prevalence)}, as in the data",
     )
     fields.explain()
-    say("Costs and a capacity refer to the volume. The prevalence reweights every page.", "quiet")
+    say("Total costs and a capacity are for the cases expected. The share reweights every page.", "quiet")
 
 
 def _cost_columns(analysis: Analysis) -> list[str]:

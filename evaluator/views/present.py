@@ -31,6 +31,8 @@ class _Block:
     #: For each dot, the highest threshold that flags it.
     dots: list[float]
     not_drawn: int
+    #: At each stop, how many of those are flagged, which a block of filled dots would otherwise hide.
+    flagged_beyond: Floats
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,9 @@ def present_board(
             totals - crowd.costs.at(np.inf),
         )
     unit = _cases_in_a_dot(crowd)
+    blocks = _blocks(crowd, words, stops, unit)
+    for cell, block in zip(("tp", "fp"), blocks, strict=True):
+        frames[f"beyond_{cell}"] = formats.each(formats.count, block.flagged_beyond)
     return board(
         "present.html",
         panels.control,
@@ -88,7 +93,7 @@ def present_board(
         prices=prices(crowd, words),
         reweighted=analysis.scenario.prevalence is not None or analysis.table.sampled,
         unit=unit,
-        blocks=_blocks(crowd, words, stops, unit),
+        blocks=blocks,
         options=_options(crowd, words, options),
     )
 
@@ -141,7 +146,8 @@ def _blocks(crowd: Crowd, words: Words, stops: Floats, unit: int) -> list[_Block
         # The number of stops at which each dot is flagged, since fewer are flagged at each higher stop.
         reach = np.searchsorted(-flagged, -middles, "right")
         dots = np.append(np.nextafter(stops[0], -np.inf), stops)[reach].tolist()
-        blocks.append(_Block(counted(size, noun), dots, max(size - len(dots) * unit, 0)))
+        drawn = min(len(dots) * unit, size)
+        blocks.append(_Block(counted(size, noun), dots, size - drawn, np.maximum(flagged - drawn, 0)))
     return blocks
 
 

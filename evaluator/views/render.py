@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from evaluator import formats
 from evaluator.board.format import Board, Control, Frames, to_json
+from evaluator.views.terms import TERMS
 from evaluator.views.words import is_adjective
 
 _TEMPLATES = Environment(
@@ -22,6 +23,7 @@ _TEMPLATES.filters.update(
     percent=formats.percent,
     decimal=formats.decimal,
     plural=formats.plural,
+    tooltip=lambda key: TERMS[key].tooltip,
 )
 _TEMPLATES.tests["adjective"] = is_adjective
 

@@ -15,9 +15,10 @@ from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.scenario import Scenario
 from evaluator.views.lessons import LESSONS, subjects
-from evaluator.views.lessons.glossary import entries, glossary_board
+from evaluator.views.lessons.glossary import glossary_board
 from evaluator.views.lessons.playground import KNOBS, Playground
 from evaluator.views.lessons.questions import numbers, trend
+from evaluator.views.terms import TERMS
 
 random = np.random.default_rng(7)
 Y = random.random(3000) < 0.1
@@ -190,5 +191,5 @@ def test_the_playground_matches_scikit_learn_at_both_ends_of_each_setting(settin
 
 
 def test_the_glossary_covers_every_metric():
-    assert [entry.name for entry in entries()] == [*(m.name for m in METRICS.values()), *AREA_NAMES.values()]
+    assert list(TERMS) == [*METRICS, *AREA_NAMES]
     assert all(term in glossary_board().html for term in ("sensitivity", "PPV", "정밀도", "재현율"))

@@ -58,6 +58,17 @@ def test_the_picture_fills_as_many_dots_as_the_sentence_says(sample):
         assert list(map(str, filled)) == board.frames[f"crowd_{cell}"]
 
 
+def test_flags_beyond_the_picture_are_counted_in_words():
+    board = present_board(Analysis.of(load_sample("fraud")), Words(), {})
+    dots = np.array(re.findall(r'data-up-to="([^"]+)"', board.html.split('class="tl-dots')[2]), dtype=float)
+    filled = (board.control.values[:, None] <= dots).sum(1)
+    beyond, alarms = (
+        np.array([int(text.replace(",", "")) for text in board.frames[name]])
+        for name in ("beyond_fp", "crowd_fp")
+    )
+    assert beyond.any() and (filled + beyond == alarms).all()
+
+
 def test_options_are_stops_and_are_set_against_the_first():
     analysis = Analysis.of(load_sample("fraud")).under(
         Scenario(fp=Cost(5), fn=Cost(100), currency="$", volume=20_000)
