@@ -95,10 +95,11 @@ class _Cases:
 
     def source(self) -> Source:
         table = self.roles.table
+        rows = table.typed(self.options)
         return Source(
             name=table.name,
             digest=table.digest,
-            rows=table.frame if self._left_out is None else table.frame[self._kept],
+            rows=rows if self._left_out is None else rows[self._kept],
             id_column=self.options.id,
             group_column=self.options.group,
             dropped=table.dropped + len(table.frame) - len(self.truth),

@@ -65,7 +65,7 @@ def check_is_truth(truth: Column, score: Column, others: list[Column], classes: 
     rivals = [
         column
         for column in others
-        if column.role is None
+        if column.role in (None, "truth")
         and column.holds("labels")
         and column.class_count == truth.class_count
         and share_of_classes(column, classes) > 0.8
@@ -77,7 +77,7 @@ def check_is_truth(truth: Column, score: Column, others: list[Column], classes: 
         is_doubtful = truth.class_count == 2 and could_be_confidence(score.sample)
         is_doubtful &= bool(rivals) or not truth.holds("numbers")
     if is_doubtful:
-        text = f"{quoted(truth.name)} may be a prediction, and {quoted(score.name)} the confidence in it."
+        text = f"Column {quoted(truth.name)} may be a prediction, and {quoted(score.name)} how sure it is."
         choices = names_of([*rivals, truth])
         raise Question(f"{text} Which column holds the true labels?", "truth", choices, choices[0])
 

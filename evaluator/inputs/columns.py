@@ -75,7 +75,7 @@ class Column:
     @cached_property
     def sample(self) -> Floats:
         """The sampled rows as numbers. All NaN unless most of the filled cells are numbers."""
-        numbers = parse_numbers(self._sampled_cells, likely=self._likely_decimal)
+        numbers = parse_numbers(self.sampled_cells, likely=self._likely_decimal)
         readable = np.count_nonzero(~np.isnan(numbers.values.reshape(len(numbers.values), -1)[:, 0]))
         if numbers.unreadable is not None and np.count_nonzero(numbers.unreadable) >= readable:
             return np.full(len(numbers.values), np.nan)
@@ -88,11 +88,11 @@ class Column:
     @cached_property
     def keys(self) -> frozenset[str]:
         """The sample's distinct labels."""
-        return frozenset(map(label_key, _hashable(self._sampled_cells).dropna().unique())) - {""}
+        return frozenset(map(label_key, _hashable(self.sampled_cells).dropna().unique())) - {""}
 
     @cached_property
     def never_repeats(self) -> bool:
-        rows = len(self._sampled_cells)
+        rows = len(self.sampled_cells)
         # With a thousand classes, a sample of a thousand rows may still be one of each.
         return _ENOUGH_TO_REPEAT <= rows == len(self.keys) and (
             rows == len(self.cells) or _hashable(self.cells).nunique() > MAX_CLASSES
@@ -105,7 +105,7 @@ class Column:
     @cached_property
     def labels(self) -> Labels:
         cells = _hashable(self.cells)
-        values = _hashable(self._sampled_cells).dropna().unique().tolist()
+        values = _hashable(self.sampled_cells).dropna().unique().tolist()
         if len(values) == 2 and self._repeats is None:  # usual, and two comparisons beat hashing every row
             matches = [cells.eq(value).to_numpy(bool, na_value=False) for value in values]
             sizes = [int(np.count_nonzero(match)) for match in matches]
@@ -142,7 +142,7 @@ class Column:
             raise InputError(f"{where}: {quoted(self.cells.iloc[rows[0]])} {fault}.{more}")
 
     @cached_property
-    def _sampled_cells(self) -> pd.Series:
+    def sampled_cells(self) -> pd.Series:
         """The same rows of every column, from all over the table."""
         if len(self.cells) <= _SAMPLE_ROWS:
             return self.cells

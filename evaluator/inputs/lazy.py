@@ -133,10 +133,10 @@ def _positive_column(frame: Lazy, places: dict[str, str], first: Roles, notices:
     """Of a probability for each class, the one to count. It takes all the labels to tell which that is."""
     options, truth = first.options, first.truth.name
     lines = count(Query(frame, [places[truth]], None, None)).sort_values(places[truth], ignore_index=True)
-    # The labels' lines stand for every row, and the first rows, which show the scores, for none.
-    seen = first.table.frame[[truth, *filter(None, [options.predicted]), *options.scores]]
+    # The true labels of all rows, and under them the model's output in the first rows.
+    seen = first.table.frame[[*filter(None, [options.predicted]), *options.scores]]
     cells = pd.concat([lines[places[truth]].to_frame(truth), seen], ignore_index=True)
-    rows = np.append(lines["rows"].to_numpy(np.float64), np.zeros(len(seen)))
+    rows = np.append(lines["rows"].to_numpy(np.float64), np.ones(len(seen)))
     table = Table(frame=cells, name=first.table.name, counted=Counted(Tally(rows, None, None), rows))
     roles = Roles(table, replace(options, weight=None, count=None, id=None))
     roles.settle()

@@ -52,7 +52,11 @@ class Roles:
         self._settle_truth()
         self._settle_outputs()
         predicted = self.column("predicted")
-        if are_labels_inferred and len(self.scores) == 1 and not (predicted and predicted.role):
+        if (
+            are_labels_inferred
+            and len(self.scores) == 1
+            and not (predicted and predicted.role == "predicted")
+        ):
             others = [predicted] if predicted else self._free()
             candidates.check_is_truth(self.truth, self.scores[0], others, self.classes)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -22,6 +23,7 @@ _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|avg|overall|totale|합계|총계|평균|合計|合计"
     r"|summe|gesamt|insgesamt|(gesamt)?ergebnis|mittelwert|durchschnitt)( ?[:(].*)?"
 )
+_CODE = r"0\d+|\d{16,}"
 _MOST_CLOSING_ROWS = 5
 
 
@@ -72,6 +74,17 @@ class Table:
             raise Question(f"{quoted(self.name)} has no column {quoted(name)}.", option, self.columns)
         return alike[0]
 
+    def typed(self, options: ReadOptions) -> pd.DataFrame:
+        """The frame, with numbers that a file wrote as 23,01 or 5% as numbers. Labels and codes stay text."""
+        named = (options.truth, options.predicted, options.id, options.group)
+        numbers = {}
+        for name, column in self.columns.items() if self.digest else ():
+            if name not in named and _is_text(column.cells) and _holds_amounts(column):
+                with suppress(InputError):  # some cell is no number, or could be two
+                    numbers[name] = column.numbers(options.decimal).values
+        cells = {name: numbers.get(name, column.cells) for name, column in self.columns.items()}
+        return pd.DataFrame(cells, self.frame.index, copy=False) if numbers else self.frame
+
 
 def tidy(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     """Distinct names, and only the rows that are cases."""
@@ -102,6 +115,14 @@ def numbered(rows: Iterable[object], total: int) -> str:
 
 def _is_text(cells: pd.Series) -> bool:
     return isinstance(cells.dtype, pd.StringDtype)
+
+
+def _holds_amounts(column: Column) -> bool:
+    """Bare digits that are still text, such as 007, were kept so on purpose."""
+    if column.role == "id" or not column.holds("numbers") or column.sample.ndim > 1:
+        return False
+    cells = column.sampled_cells.dropna()
+    return not (cells.str.isdigit().all() or cells.str.fullmatch(_CODE).any())
 
 
 def _blank(cells: pd.Series) -> pd.Series:

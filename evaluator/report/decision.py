@@ -72,10 +72,10 @@ def _why(result: Result, point: Point) -> list[str]:
     if settings.tuned_on and settings.goal:
         data = "this data" if settings.was_tuned_on(analysis) else "other data, and left as it was"
         return [f"It was chosen for {parse_goal(settings.goal).name} on {data}."]
+    named = [f"It is the option “{name}”." for name, at in settings.options.items() if at == point.threshold]
     if point.threshold == analysis.default_threshold and not analysis.default_choice:
         usual = "the usual start for probabilities" if analysis.has_probabilities else "the middle score"
-        return [f"It is {usual}. No goal or cost went into it."]
-    named = [f"It is the option “{name}”." for name, at in settings.options.items() if at == point.threshold]
+        return [f"It is {usual}. No goal or cost went into it.", *named]
     return ["It was set by hand.", *named]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.dataset import MulticlassDataset
+from evaluator.inputs.table import distinct_names
 from evaluator.point import Point
 from evaluator.report.result import Result
 from evaluator.report.tables import threshold_table
@@ -36,7 +37,7 @@ def predictions(result: Result) -> pd.DataFrame:
     if source is None:
         return added
     source = source.reset_index(drop=True).rename(columns={name: f"{name} (source)" for name in added})
-    return pd.concat([source, added], axis=1)
+    return pd.concat([source.set_axis(distinct_names(source.columns, []), axis=1), added], axis=1)
 
 
 def calls(result: Result) -> dict[str, Any]:

@@ -268,3 +268,10 @@ def test_any_bytes_give_a_result_or_a_clear_error(data):
     else:
         assert len(dataset.predictions) == len(dataset.source.rows) > 0
         assert np.isfinite(getattr(dataset.predictions, "score", 0)).all()
+
+
+def test_other_columns_are_numbers_as_in_a_clean_file():
+    header = "id;label;score;amount;whole;visits;zip;note\n"
+    rows = read(header + "1,5;1;0,9;1.023,01;12,00;NA;01067;1,5\n2,5;0;0,1;68,86;7,00;3;NA;two\n").source.rows
+    assert rows.iloc[0].dropna().tolist() == ["1,5", 1, 0.9, 1023.01, 12, "01067", "1,5"]
+    assert rows["visits"].sum() == 3

@@ -144,7 +144,13 @@ def test_what_is_no_frame_says_so():
 def test_of_a_column_for_each_class_the_positive_one_is_counted(lazy, classes, columns, positive):
     shares = np.random.default_rng(0).dirichlet(np.ones(len(classes)), 3_000 * len(classes))
     label = np.repeat(classes, 3_000)  # sorted, so that the first rows show one class
-    rows = pa.table({"label": label, **dict(zip(columns, shares.T, strict=True))})
+    rows = pa.table(
+        {
+            "label": label,
+            "predict": np.take(classes, shares.argmax(axis=1)),
+            **dict(zip(columns, shares.T, strict=True)),
+        }
+    )
     place = [*map(str, classes)].index(positive or "1")
     assert analysed(lazy(rows), {"positive": positive}).areas.roc_auc == pytest.approx(
         metrics.roc_auc_score(label == classes[place], shares[:, place])

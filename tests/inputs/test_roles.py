@@ -85,6 +85,11 @@ QUESTIONS = {
         "truth",
         "Tree",
     ),
+    "a lesser name for the truth": (
+        "outcome,label,score\n" + "1,1,.9\n0,0,.8\n1,0,.7\n" * 7,
+        "truth",
+        "outcome",
+    ),
     "the truth negated": (csv("is_fraud,prob_not_fraud", "{y},{q}"), "score_means", "negative"),
     "two truths": (csv("label,target,score", "{y},{guess},{p}"), "truth", "label"),
     "a repeated name": (csv("label,score,score", "{y},{p},0.{i}"), "scores", "score"),
