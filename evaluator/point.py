@@ -83,6 +83,8 @@ class Point:
             return None
 
     def why_undefined(self, key: str) -> str | None:
+        if key not in METRIC_NAMES:
+            raise InputError(f"There is no metric {quoted(key)}, only {listed(METRIC_NAMES)}.")
         return reason if isinstance(reason := self._value_or_reason(key), str) else None
 
     def interval(self, key: str) -> tuple[float, float]:
