@@ -59,7 +59,7 @@ class Column:
         known = self._known_numbers
         match kind:
             case "labels":
-                return bool(self.keys) and not self.holds("fractions") and not self.never_repeats
+                return not self.holds("fractions") and bool(self.keys) and not self.never_repeats
             case "numbers":
                 return bool(known.size)
             case "fractions":
