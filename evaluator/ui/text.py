@@ -1,12 +1,11 @@
 """Shows text that may hold a user's words. Streamlit's own elements would read them as Markdown."""
 
-import re
 from html import escape
 from typing import Literal
 
 import streamlit as st
 
-from evaluator.inputs.options import flag
+from evaluator.inputs.options import reworded
 
 Kind = Literal["plain", "title", "quiet", "info", "warning", "error"]
 
@@ -28,7 +27,7 @@ OPTION_LABELS = {
     "sheet": "Sheet",
     "more_scores": "More score columns",
 }
-_CONTROLS = {flag(option): f"“{label}”" for option, label in OPTION_LABELS.items()}
+_CONTROLS = {option: f"“{label}”" for option, label in OPTION_LABELS.items()}
 
 
 def say(message: str, kind: Kind = "plain") -> None:
@@ -38,4 +37,4 @@ def say(message: str, kind: Kind = "plain") -> None:
 
 def explain(message: str, kind: Kind = "plain") -> None:
     """A notice or an error, naming the page's controls where it names the command line's options."""
-    say(re.sub(r"(?<=[ (])--[a-z-]+", lambda option: _CONTROLS.get(option[0], option[0]), message), kind)
+    say(reworded(message, _CONTROLS), kind)

@@ -127,6 +127,7 @@ def _forecast(key: str, choice: Choice, outlook: Outlook | None) -> Forecast:
 def expectation(choice: Choice, outlook: Outlook) -> str:
     figures = [
         f"{_within_sentence(forecast.name)} {forecast.expected} ({forecast.range})"
+        + f" {forecast.meaning.lower()}" * (forecast.name == "Cost")  # a total needs its volume
         for forecast in forecasts(choice, outlook)
         if forecast.range
     ]

@@ -24,8 +24,8 @@ def _size(dataset: Dataset | MulticlassDataset) -> list[str]:
     predictions, dropped = dataset.predictions, dataset.source.dropped
     if predictions.weight is None:
         size = formats.plural(len(predictions), "case")
-    elif predictions.sampled:
-        size = formats.plural(predictions.rows, "weighted case")
     else:
         size = formats.plural(float(predictions.weight.sum()), "case")
+        if predictions.sampled:
+            size = f"{formats.plural(predictions.rows, 'row')}, weighted to {size}"
     return [size, f"{formats.plural(dropped, 'row')} left out"] if dropped else [size]

@@ -139,5 +139,5 @@ def test_many_classes(page, url, tmp_path):
 def test_a_notebook(page):
     page.set_content(evaluator.evaluate(TWO[TRUTH], TWO[SCORE], positive=YES)._repr_html_())
     frame = page.locator("iframe").element_handle().content_frame()
-    expect(frame.locator(".main-svg text", has_text=NO).first).to_be_visible()
+    expect(frame.locator(".tl-sides", has_text=NO).first).to_be_visible()
     assert_literal(frame, YES, NO)

@@ -69,7 +69,7 @@ def text(app):
     ("data", "errors", "groups", "compare"),
     [
         ("two scales", "Every mistake: ", "No slice", "60 cases"),
-        ("weighted", "Every mistake: ", "No slice", "60 weighted cases"),
+        ("weighted", "Every mistake: ", "No slice", "60 rows, weighted to"),
         ("one class", "Missed", "No slice", "needs cases of both classes"),
         ("labels only", "Every mistake: ", "No slice", "Comparing needs scores"),
         ("no columns", "Every mistake: ", "no column to split by", "one model so far"),
