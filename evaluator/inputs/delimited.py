@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import islice, pairwise
+from mmap import mmap
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,8 @@ from evaluator.inputs.header import HEAD_ROWS, Row, find_layout
 from evaluator.notices import InputError, Notice
 
 Progress = Callable[[float], None]
+#: A file is mapped, since copying it would take a sixth of the whole read. `[:]` gives bytes either way.
+Content = bytes | mmap
 
 #: A tie goes to the first, since commas also turn up inside numbers.
 _SEPARATORS = "\t;|,"
@@ -29,13 +32,15 @@ _NULL_WORD = re.compile(rb"N/?A|null")
 _GROUPED_BY_POINTS = re.compile(r"(\d{1,3}|[1-9]\d{0,2}\.\d{3})?")
 
 
-def read_delimited(text: bytes, header: str | None, progress: Progress) -> tuple[pd.DataFrame, list[Notice]]:
+def read_delimited(
+    text: Content, header: str | None, progress: Progress
+) -> tuple[pd.DataFrame, list[Notice]]:
     """`text` is UTF-8."""
     if declared := _SEPARATOR_LINE.match(text):
         text = text[declared.end() :]
     separator = declared[1].decode() if declared else _find_separator(text)
     if separator == " ":
-        text = b"\n".join(line.strip() for line in text.replace(b"\t", b" ").splitlines())
+        text = b"\n".join(line.strip() for line in text[:].replace(b"\t", b" ").splitlines())
     head, ends = _head(text, separator)
     layout = find_layout(head, header)
     cases = head[layout.start :]
@@ -43,9 +48,9 @@ def read_delimited(text: bytes, header: str | None, progress: Progress) -> tuple
         raise InputError("There is a header, but no rows of data.")
     body = memoryview(text)[ends[layout.start] :]
     # Arrow is the faster, but takes only rows of one length, and lets an unclosed quote swallow the rest.
-    is_quoted = b'"' in text
+    is_quoted = text.find(b'"', 0) >= 0
     is_regular = separator != " " and not (
-        is_quoted and (text.count(b'"') % 2 or f'{separator} "'.encode() in text)
+        is_quoted and (text[:].count(b'"') % 2 or text.find(f'{separator} "'.encode(), 0) >= 0)
     )
     frame = (
         _read_regular(body, separator, len(layout.names), cases, is_quoted, progress) if is_regular else None
@@ -81,9 +86,9 @@ def _is_verbatim(cells: Row) -> bool:
     return any(map(_VERBATIM.fullmatch, cells))
 
 
-def _head(text: bytes, separator: str) -> tuple[list[Row], list[int]]:
+def _head(text: Content, separator: str) -> tuple[list[Row], list[int]]:
     """The first rows, and the offset in bytes at which each starts."""
-    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
+    lines = io.TextIOWrapper(pa.BufferReader(text), "utf-8", newline="")
     sizes: list[int] = []
 
     def measured(line: str) -> str:
@@ -99,7 +104,7 @@ def _head(text: bytes, separator: str) -> tuple[list[Row], list[int]]:
     return rows, ends
 
 
-def _find_separator(text: bytes) -> str:
+def _find_separator(text: Content) -> str:
     """The one that gives the most neighbouring rows the same number of cells."""
     filled = filter(str.strip, text[:200_000].decode(errors="ignore").splitlines())
     lines = [re.sub(r'"[^"]*"', "", line) for line in islice(filled, HEAD_ROWS)]

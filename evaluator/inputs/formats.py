@@ -9,11 +9,12 @@ import zipfile
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from evaluator.inputs.count_file import is_count_file, read_count_file
-from evaluator.inputs.delimited import Progress, read_delimited, with_numbers
+from evaluator.inputs.delimited import Content, Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
 from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, check_size
 from evaluator.inputs.options import Question, ReadOptions, quoted
@@ -37,7 +38,7 @@ class Parsed:
     sheet: str | None = None
 
 
-def parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed | Table:
+def parse(data: Content, options: ReadOptions, progress: Progress) -> Parsed | Table:
     """A saved count table needs no tidying, and comes as a finished `Table`."""
     try:
         return _parse(data, options, progress)
@@ -53,15 +54,15 @@ def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.reset_index(named) if named else frame
 
 
-def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed | Table:
-    if data.startswith(_GZIP):
+def _parse(data: Content, options: ReadOptions, progress: Progress) -> Parsed | Table:
+    if data[:4].startswith(_GZIP):
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
         check_size(len(data))
-    if data.startswith(_ZIP):
+    if data[:4].startswith(_ZIP):
         _check_workbook_size(data)
-    if data.startswith((_ZIP, _OLD_EXCEL)):
+    if data[:4].startswith((_ZIP, _OLD_EXCEL)):
         return _read_workbook(data, options)
-    if data.startswith(PARQUET):
+    if data[:4].startswith(PARQUET):
         return Parsed(from_arrow(_read_parquet(data, progress)))
     if _PICKLE.match(data):
         raise InputError(f"Pickles are never opened, since they can run code. Save the table as {_FORMATS}.")
@@ -69,7 +70,7 @@ def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed | Ta
     if fence := _FENCE.match(text):  # pasted from a chat or a README
         text = text[fence.end() :].rstrip().removesuffix(b"```")
     if _JSON.match(text):
-        content = _load_json(text)
+        content = _load_json(text[:])
         if is_count_file(content):
             return read_count_file(content)
         parsed = _from_json(content, options)
@@ -78,11 +79,13 @@ def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Parsed | Ta
     return Parsed(frame, notices + more)
 
 
-def _as_utf8(data: bytes, chosen: str | None) -> tuple[bytes, list[Notice]]:
-    if not chosen and data.isascii() and b"\0" not in data[:4]:  # most files, and nothing to decode
+def _as_utf8(data: Content, chosen: str | None) -> tuple[Content, list[Notice]]:
+    is_ascii = np.frombuffer(data, np.uint8).max(initial=0) < 128 and b"\0" not in data[:4]
+    if is_ascii and not chosen:  # most files, and nothing to decode
         return data, []
     import chardet
 
+    data = data[:]
     era = chardet.EncodingEra.MODERN_WEB
     encoding = (
         chosen
@@ -110,7 +113,7 @@ def _as_records(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
-def _read_parquet(data: bytes, progress: Progress) -> pa.Table:
+def _read_parquet(data: Content, progress: Progress) -> pa.Table:
     import pyarrow.parquet
 
     file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
@@ -163,7 +166,7 @@ def _from_json(content: Any, options: ReadOptions) -> Parsed:
     return Parsed(_as_records(frame))
 
 
-def _check_workbook_size(data: bytes) -> None:
+def _check_workbook_size(data: Content) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
@@ -176,7 +179,7 @@ def _check_workbook_size(data: bytes) -> None:
                     check_size(columns * int(extent[2]) * BYTES_A_CELL)
 
 
-def _read_workbook(data: bytes, options: ReadOptions) -> Parsed:
+def _read_workbook(data: Content, options: ReadOptions) -> Parsed:
     from python_calamine import CalamineWorkbook
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))

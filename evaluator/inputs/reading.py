@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.util import find_spec
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ import pandas as pd
 
 from evaluator.inputs.building import build_dataset
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
-from evaluator.inputs.delimited import Progress
+from evaluator.inputs.delimited import Content, Progress
 from evaluator.inputs.formats import PARQUET, from_arrow, parse, with_index_as_columns
 from evaluator.inputs.joining import join_models, join_truth
 from evaluator.inputs.limits import MAX_BYTES, NeedsRows, check_size
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 __all__ = ["build_dataset", "from_frame", "propose", "read_file", "read_table"]
 
 
-def read_table(data: bytes, name: str, options: ReadOptions, progress: Progress | None = None) -> Table:
+def read_table(data: Content, name: str, options: ReadOptions, progress: Progress | None = None) -> Table:
     """Of the options, only `encoding`, `sheet` and `header` matter. `progress` gets shares from 0 to 1."""
     check_size(len(data))
     report = progress or (lambda share: None)
@@ -127,9 +128,10 @@ def _open(path: Path, options: ReadOptions, progress: Progress | None) -> Table:
     with opening(path):
         if path.is_dir() and (folder := _parquet(path)):
             return folder.load()
-        check_size(path.stat().st_size)
+        check_size(size := path.stat().st_size)
         with path.open("rb") as file:
-            data = file.read() if path.is_file() else file.read(MAX_BYTES + 1)  # a pipe has no size
+            is_mappable = size and path.is_file()  # unlike a pipe
+            data = mmap(file.fileno(), 0, access=ACCESS_READ) if is_mappable else file.read(MAX_BYTES + 1)
     return read_table(data, path.name, options, progress)
 
 
