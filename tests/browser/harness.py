@@ -87,7 +87,7 @@ def drag(page, shares, name="Threshold"):
 
 
 def type_threshold(page, text):
-    entry = page.get_by_label("Exact threshold").first
+    entry = page.locator("[data-entry]:visible").first
     entry.fill(text)
     entry.press("Enter")
 
