@@ -39,7 +39,6 @@ def prepare() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
-    gc.freeze()  # what is loaded by now stays for good, so sweeps need not look through it
     threading.Thread(target=warm_up, daemon=True).start()
 
 
@@ -57,6 +56,7 @@ def _load_once() -> None:
     demo.train(demo.DemoSettings())
     for module in iter_modules([str(Path(__file__).parent)], f"{__package__}."):
         import_module(module.name)
+    gc.freeze()  # what is loaded by now stays for good, so sweeps need not look through it
 
 
 def forget_gone_widgets() -> None:
