@@ -99,7 +99,11 @@ class ClassCounts:
 def class_notices(classes: Sequence[str], counts: ClassCounts) -> list[Notice]:
     """The conventions that shaped the averages, for the counts at a single cut."""
     conventions = (
-        ("class_without_rows", counts.actual == 0, "No answered rows, so undefined and left out of the averages"),
+        (
+            "class_without_rows",
+            counts.actual == 0,
+            "No answered rows, so undefined and left out of the averages",
+        ),
         (
             "class_never_predicted",
             (counts.actual > 0) & (counts.called == 0),
