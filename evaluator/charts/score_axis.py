@@ -15,7 +15,7 @@ from evaluator.stats.counts import CountTable
 from evaluator.stats.thresholds import short_threshold, shortest_between
 
 _BINS = 100
-_TICK_SPACING = 0.095
+_TICK_SPACING = 0.15  # of the axis: room for 0.0001 on a phone
 
 
 @dataclass(frozen=True, eq=False)
