@@ -33,6 +33,12 @@ def locate(values: Floats, among: Floats) -> tuple[Ints, Ints]:
     return below + first, up_to + first
 
 
+def chunks(ascending: Floats, size: int) -> list[tuple[int, int]]:
+    """Spans of about `size` entries. Each begins where a score does, so that ties stay in one block."""
+    starts = np.unique(np.searchsorted(ascending, ascending[::size]))
+    return list(pairwise([*starts.tolist(), len(ascending)]))
+
+
 @once_each
 def areas(table: CountTable) -> Areas:
     positives, negatives = table.classes
@@ -49,9 +55,7 @@ def areas(table: CountTable) -> Areas:
         precision = tp / (tp + negatives.weight_from(below))
         return float((gained * outranked_twice).sum()), float((gained * precision).sum())
 
-    # Chunks begin where a score does, so that ties stay in one block.
-    starts = np.unique(np.searchsorted(positives.scores, positives.scores[::_CHUNK]))
-    pairs_twice, precisions = np.sum(in_parallel(sums, pairwise([*starts, len(positives)]), len(table)), 0)
+    pairs_twice, precisions = np.sum(in_parallel(sums, chunks(positives.scores, _CHUNK), len(table)), 0)
     roc_auc = pairs_twice / (2 * positives.total * negatives.total) if len(negatives) else np.nan
     # Rounding in weighted sums can pass 1 by a hair.
     return Areas(*np.minimum([roc_auc, precisions / positives.total], 1).tolist())

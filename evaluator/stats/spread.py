@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evaluator.stats.areas import locate
+from evaluator.stats.areas import chunks, locate
 from evaluator.stats.arrays import Floats, ratio, run_starts
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import once_each
@@ -46,11 +46,10 @@ def area_variances(table: CountTable, key: str, area: float) -> Floats:
         scaled = square * pull
         sums[side] += (weight * pull).sum(), scaled.sum(), (scaled * pull).sum()
 
-    starts = np.unique(np.searchsorted(positives.scores, positives.scores[::_CHUNK]))
     is_auc = key == "roc_auc"
     # The pulls carried up from lower scores, and the first negative not yet counted.
     lift, drag, done = 0.0, (1 - area) / negatives.total if is_auc else 0.0, 0
-    for start, stop in zip(starts, [*starts[1:], len(positives)], strict=True):
+    for start, stop in chunks(positives.scores, _CHUNK):
         edges = np.append(run_starts(positives.scores[start:stop]) + start, stop)
         below, up_to = locate(positives.scores[edges[:-1]], negatives.scores)
         caught = positives.weight_from(edges)
