@@ -11,7 +11,7 @@ from benchmarks.measure import best_seconds, print_table, synthetic
 from evaluator.stats.area_comparison import compare_areas
 from evaluator.stats.areas import areas
 from evaluator.stats.call_comparison import Calls
-from evaluator.stats.class_probabilities import one_vs_one_aucs, one_vs_rest_areas
+from evaluator.stats.class_probabilities import class_ranking
 from evaluator.stats.counts import CountTable
 from evaluator.stats.differences import Contest
 from evaluator.stats.errors import cell_rows
@@ -51,30 +51,22 @@ def multiclass() -> Iterator[dict[str, str]]:
     p = many_classes(ROWS, 10)
     report = "classification_report", lambda: sk.classification_report(p.truth, p.predicted)
     yield row("10 classes: report", lambda: ClassCounts.of(p).metrics(), *report)
-    yield row("10 classes: report at 1,000 cuts", lambda: ClassCounts.of(p, STOPS).metrics(), *report)
-    for name, kind, ours in (
-        ("one-vs-rest", "ovr", one_vs_rest_areas),
-        ("one-vs-one", "ovo", one_vs_one_aucs),
-    ):
+    yield row(
+        "10 classes: report at 1,000 cuts", lambda: ClassCounts.of(replace(p), STOPS).metrics(), *report
+    )
+    for rows, classes in ((ROWS, 10), (20_000, 30)):
+        p = many_classes(rows, classes)
         yield row(
-            f"10 classes: {name} AUC",
-            lambda ours=ours: ours(p),
-            "roc_auc_score",
-            lambda kind=kind: sk.roc_auc_score(p.truth, p.probabilities, multi_class=kind),
-        )
-    for rows, classes in ((100_000, 100), (20_000, 1000)):
-        wide = many_classes(rows, classes)
-        yield row(
-            f"{classes:,} classes, {rows:,} rows: one-vs-one AUC",
-            lambda wide=wide: one_vs_one_aucs(wide),
-            "our one-vs-rest",
-            lambda wide=wide: one_vs_rest_areas(wide),
+            f"{classes} classes, {rows:,} rows: both AUCs, AP, log loss and top-k",
+            lambda p=p: class_ranking(replace(p)),  # a copy, since results are remembered
+            "roc_auc_score, for both AUCs",
+            lambda p=p: [sk.roc_auc_score(p.truth, p.probabilities, multi_class=k) for k in ("ovr", "ovo")],
         )
 
 
 def two_classes() -> Iterator[dict[str, str]]:
     random, model = np.random.default_rng(1), Predictions(*synthetic(ROWS))
-    ungrouped = "ungrouped areas", lambda: areas(CountTable.of(model))
+    ungrouped = "ungrouped areas", lambda: areas(CountTable.of(replace(model)))
     column = pd.Series(random.integers(20, size=ROWS)).map("region {}".format)
     grouping = split(column)
     yield row("20 groups: areas", lambda: [areas(g.table) for g in group_tables(model, grouping)], *ungrouped)

@@ -1,6 +1,7 @@
 """Speed of intervals and of choosing a threshold, beside rapidstats and scikit-learn. Synthetic data."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,13 +31,15 @@ def row(task: str, work: Callable[[], object], rival: float) -> dict[str, str]:
 
 
 def area_rows() -> Iterator[dict[str, str]]:
-    """From raw rows, against a bootstrap of 1,000 samples."""
+    """From raw rows (copied, since a table is remembered), against a bootstrap of 1,000 samples."""
     rows = Predictions(*synthetic(100_000))
     bootstrap = rapidstats.Bootstrap(iterations=1000, seed=0)
     for key in ("roc_auc", "average_precision"):
         rival = best_seconds(partial(getattr(bootstrap, key), rows.is_positive, rows.score), 1)
         yield row(
-            f"{key} interval, 100k rows", lambda key=key: area_interval(CountTable.of(rows), key), rival
+            f"{key} interval, 100k rows",
+            lambda key=key: area_interval(CountTable.of(replace(rows)), key),
+            rival,
         )
 
 
@@ -51,7 +54,10 @@ def choice_rows(prevalence: float) -> Iterator[dict[str, str]]:
         "precision>=0.1, guaranteed": partial(choose, table, "precision>=0.1", confidence=0.95),
         "cost": partial(choose, table, "cost", scenario=fixed),
         "cost from a new column": lambda: choose(
-            table, "cost", scenario=by_amount, amounts={"amount": amount_table(rows, amount, "amount")}
+            table,
+            "cost",
+            scenario=by_amount,
+            amounts={"amount": amount_table(replace(rows), amount, "amount")},
         ),
         "range of cost ratios": partial(ratio_range, cheapest.costs, cheapest.threshold),
         "outlook": partial(outlook, cheapest),

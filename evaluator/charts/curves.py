@@ -20,10 +20,6 @@ SWEEP_STYLES: Mapping[str, tuple[str, str]] = {
 }
 
 
-def curve_counts(table: CountTable) -> Counts:
-    return table.at(curve_thresholds(table))
-
-
 def pr_line(counts: Counts, name: str = "Precision", shade: str = "accent") -> Trace:
     """In steps, so that the area under it is the average precision."""
     recall, precision = (METRICS[key].compute(counts) for key in ("recall", "precision"))

@@ -11,9 +11,9 @@ from evaluator.analysis import AREA_NAMES, Analysis
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError, Notice
 from evaluator.point import METRIC_NAMES, WITH_INTERVALS, Point
-from evaluator.stats import class_probabilities
 from evaluator.stats.area_comparison import compare_areas
 from evaluator.stats.call_comparison import Calls
+from evaluator.stats.class_probabilities import class_ranking, macro_average
 from evaluator.stats.costs import ratio_range
 from evaluator.stats.counts import CELLS
 from evaluator.stats.differences import Comparison, Contest
@@ -165,19 +165,15 @@ def summarise_classes(dataset: MulticlassDataset, cut: float = 0) -> Summary:
     metrics["share_answered"] = counts.share_answered.item()
     per_class = {"cases": counts.actual, **{key: counts.per_class(key) for key in CLASS_METRICS}}
     undefined = dict.fromkeys(metrics, "the answered cases or the calls are all of one class, or none")
-    if predictions.probabilities is None:
+    if (ranking := class_ranking(predictions)) is None:
         missing = ("roc_auc", "roc_auc_ovo", "log_loss")
         metrics |= dict.fromkeys(missing, math.nan)
         undefined |= dict.fromkeys(missing, "there is no probability for each class")
     else:
-        per_class |= class_probabilities.one_vs_rest_areas(predictions)
-        metrics |= {key: class_probabilities.macro_average(per_class[key]) for key in AREA_NAMES}
-        metrics["roc_auc_ovo"] = class_probabilities.macro_average(
-            class_probabilities.one_vs_one_aucs(predictions)
-        )
-        metrics["log_loss"] = class_probabilities.class_log_loss(predictions)
-        within = class_probabilities.top_k_accuracy(predictions).tolist()
-        metrics |= {f"top_{k}_accuracy": within[k - 1] for k in (2, 3, 5) if k < len(classes)}
+        per_class |= ranking.areas
+        metrics |= {key: macro_average(values) for key, values in ranking.areas.items()}
+        metrics |= {"roc_auc_ovo": macro_average(ranking.pair_aucs), "log_loss": ranking.log_loss}
+        metrics |= {f"top_{k}_accuracy": share for k, share in ranking.top_k.items()}
     return {
         **_about(dataset, [*dataset.source.notices, *class_notices(classes, counts)]),
         "positive": None,

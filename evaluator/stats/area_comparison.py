@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from evaluator.stats.areas import areas, locate
-from evaluator.stats.arrays import Floats, Ints, ratio
+from evaluator.stats.areas import areas, locate, placements
+from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CountTable
-from evaluator.stats.differences import Comparison, Contest, Difference, row_weights
-from evaluator.stats.effort import in_parallel, once_each
+from evaluator.stats.differences import Comparison, Contest, Difference
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.predictions import Predictions
+from evaluator.stats.ranks import ranked_rows, staircase
 from evaluator.stats.spread import area_variances, assumes_prevalence
 
 RESAMPLES = 1000
@@ -28,8 +29,8 @@ def compare_areas(contest: Contest, key: str, seed: int = 0) -> Comparison:
         variances = [np.square(deviations[a] - deviations[b]).sum() for a, b in contest.pairs]
     else:
         own = [
-            area_variances(table, key, value).sum() if can_test else np.nan
-            for table, value, can_test in zip(contest.tables, values, testable, strict=True)
+            area_variances(table, key).sum() if can_test else np.nan
+            for table, can_test in zip(contest.tables, testable, strict=True)
         ]
         variances = [own[a] + own[b] for a, b in contest.pairs]
     is_delong = contest.paired and key == "roc_auc" and not contest.tables[0].sampled
@@ -49,44 +50,34 @@ def compare_areas(contest: Contest, key: str, seed: int = 0) -> Comparison:
     return Comparison(key, contest.paired, values, list(map(test, contest.pairs, variances)))
 
 
-@once_each
-def _ranked_rows(model: Predictions) -> list[Ints]:
-    """The positive and the negative rows that have any weight, in the order of their count table."""
-    counts = True if model.weight is None else model.weight > 0
-    sides = [np.flatnonzero((model.is_positive == side) & counts) for side in (True, False)]
-    return [rows[np.argsort(model.score[rows])] for rows in sides]
-
-
 def _deviations(contest: Contest, key: str, values: Floats, seed: int) -> list[Floats]:
     """A vector for each model, such that the squared distance of two is the variance of their difference."""
     first, shared = contest.models[0], contest.tables[0]
-    weight, squares = row_weights(first, shared)
-    rows = in_parallel(_ranked_rows, contest.models, len(first))[0]
-    sizes = [side.effective_size for side in shared.classes]
-    spread = np.sqrt(squares * np.where(first.is_positive, *(size / (size - 1) for size in sizes)))
+    rows = in_parallel(ranked_rows, contest.models, len(first))[0]
 
     def linear(index: int) -> Floats:
-        ranked = _ranked_rows(contest.models[index])
-        deviation = np.zeros(len(first))
-        pulls = _pulls(contest.tables[index], key, values[index])
-        for side, pull in zip(ranked, pulls, strict=True):
-            # An assumed prevalence fixes each class's total, so a pull shared by the class is no pull.
-            shift = np.average(pull, weights=weight[side]) if assumes_prevalence(shared) else 0
-            deviation[side] = pull - shift
-        return deviation * spread
+        table, deviation = contest.tables[index], np.zeros(len(first))
+        pulls = _pulls(table, key, values[index])
+        for side, ranked, pull in zip(table.classes, ranked_rows(contest.models[index]), pulls, strict=True):
+            if assumes_prevalence(shared):  # which fixes a class's total, so a pull shared by all is no pull
+                pull -= np.average(pull, weights=side.weights)
+            if side.weights is not None:
+                pull *= np.sqrt(side.weights if side.squares is None else side.squares)
+            size = side.effective_size
+            deviation[ranked] = pull * (side.scale * np.sqrt(size / (size - 1)))
+        return deviation
 
     deviations = in_parallel(linear, range(len(values)), len(first))
     if key == "roc_auc" or len(rows[0]) > _MOST_RESAMPLED_POSITIVES:
         return deviations
-    tops = [_highest(rows[1], model.score) for model in contest.models]
+    tops = [ranked_rows(model)[1][-_RESAMPLED_NEGATIVES:] for model in contest.models]
     drawn = np.concatenate([rows[0], np.unique(np.concatenate(tops))])
-    case = squares[drawn] / weight[drawn]
-    draws = np.random.default_rng(seed).poisson(weight[drawn] / case, (RESAMPLES, len(drawn))) * case
+    weight, squares = _row_weights(first.take(drawn), shared)
+    case = squares / weight
+    draws = np.random.default_rng(seed).poisson(weight / case, (RESAMPLES, len(drawn))) * case
     draws = draws[draws[:, : len(rows[0])].any(1)]  # AP needs a positive
     return [
-        np.concatenate(
-            [np.delete(deviation, drawn), _resampled(model.take(drawn), table, weight[drawn], draws)]
-        )
+        np.concatenate([np.delete(deviation, drawn), _resampled(model.take(drawn), table, weight, draws)])
         for model, table, deviation in zip(contest.models, contest.tables, deviations, strict=True)
     ]
 
@@ -94,12 +85,10 @@ def _deviations(contest: Contest, key: str, values: Floats, seed: int) -> list[F
 def _pulls(table: CountTable, key: str, area: float) -> tuple[Floats, Floats]:
     """How the area moves with the weight of each positive and each negative, in order of score."""
     positives, negatives = table.classes
-    below, up_to = locate(positives.scores, negatives.scores)
-    under, reached = locate(negatives.scores, positives.scores)
-    if key == "roc_auc":  # DeLong's placements: the share of the other class that a case ranks rightly
-        beats = (negatives.weight_before(below) + negatives.weight_before(up_to)) / (2 * negatives.total)
-        yields = (positives.weight_from(under) + positives.weight_from(reached)) / (2 * positives.total)
+    if key == "roc_auc":
+        beats, yields = placements(table)
         return (beats - area) / positives.total, (yields - area) / negatives.total
+    below = locate(positives.scores, negatives.scores)[0]
     first_tied, past_tied = locate(positives.scores, positives.scores)
     tp, fp = positives.weight_from(first_tied), negatives.weight_from(below)
     precision = tp / (tp + fp)
@@ -108,12 +97,16 @@ def _pulls(table: CountTable, key: str, area: float) -> tuple[Floats, Floats]:
     lift, drag = (
         np.cumulative_sum(share * part, include_initial=True) for part in (1 - precision, precision)
     )
-    return (precision - area + lift[past_tied]) / positives.total, -drag[reached] / positives.total
+    return (precision - area + lift[past_tied]) / positives.total, staircase(
+        -drag / positives.total, below, len(negatives)
+    )
 
 
-def _highest(rows: Ints, score: Floats) -> Ints:
-    skipped = max(len(rows) - _RESAMPLED_NEGATIVES, 0)
-    return rows[np.argpartition(score[rows], skipped)[skipped:]]
+def _row_weights(rows: Predictions, table: CountTable) -> tuple[Floats, Floats]:
+    """Each row's weight in the table, and the sum of the squared weights of the cases that it stands for."""
+    scale = np.where(rows.is_positive, table.positives.scale, table.negatives.scale)
+    weight = scale if rows.weight is None else scale * rows.weight
+    return weight, weight * (weight if rows.sampled else scale)
 
 
 def _resampled(drawn: Predictions, table: CountTable, weight: Floats, draws: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from evaluator.stats.arrays import Floats, Ints, run_starts
 from evaluator.stats.counts import CountTable
 from evaluator.stats.effort import in_parallel, once_each
+from evaluator.stats.ranks import staircase
 
 _CHUNK = 1 << 15  # keeps each step's temporary arrays inside the processor's cache
 
@@ -59,3 +60,12 @@ def areas(table: CountTable) -> Areas:
     roc_auc = pairs_twice / (2 * positives.total * negatives.total) if len(negatives) else np.nan
     # Rounding in weighted sums can pass 1 by a hair.
     return Areas(*np.minimum([roc_auc, precisions / positives.total], 1).tolist())
+
+
+def placements(table: CountTable) -> tuple[Floats, Floats]:
+    """DeLong's: for each positive and each negative, the share of the other class that it ranks rightly."""
+    positives, negatives = table.classes
+    below, up_to = locate(positives.scores, negatives.scores)
+    beats = (negatives.weight_before(below) + negatives.weight_before(up_to)) / (2 * negatives.total)
+    half_left = positives.weight_from(np.arange(len(positives) + 1)) / (2 * positives.total)
+    return beats, staircase(half_left, below, len(negatives)) + staircase(half_left, up_to, len(negatives))

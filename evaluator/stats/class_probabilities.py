@@ -1,30 +1,33 @@
 """What one probability for each class adds: areas, log loss and top-k accuracy. All rows count."""
 
-from itertools import pairwise
-from typing import Literal
+from dataclasses import dataclass
 
 import numpy as np
 
-from evaluator.notices import InputError
-from evaluator.stats.areas import areas
-from evaluator.stats.arrays import Floats, ratio
-from evaluator.stats.counts import ClassScores, CountTable
-from evaluator.stats.effort import in_parallel
+from evaluator.stats.areas import Areas, areas, placements
+from evaluator.stats.arrays import Floats, Ints, ratio
+from evaluator.stats.counts import Counts, CountTable
+from evaluator.stats.curves import curve_counts
+from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.predictions import ClassPredictions, Predictions
+from evaluator.stats.ranks import ranked_rows
 from evaluator.stats.tally import weight_by
 
-_ROWS_WORTH_SORTING = 500
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
+_TOP_K = (2, 3, 5)
+_MOST_CURVES = 12
 
 
-def _probabilities(predictions: ClassPredictions) -> Floats:
-    if predictions.probabilities is None:
-        raise InputError("This needs a probability column for each class.")
-    return predictions.probabilities
-
-
-def _of_true_class(predictions: ClassPredictions) -> Floats:
-    return np.take_along_axis(_probabilities(predictions), predictions.truth[:, None], axis=1)
+@dataclass(frozen=True, eq=False)
+class ClassRanking:
+    #: Each class's `roc_auc` and `average_precision` against the rest, NaN for a class with no rows.
+    areas: dict[str, Floats]
+    #: Hand and Till's AUC for each pair of classes: symmetric, NaN on the diagonal and without rows.
+    pair_aucs: Floats
+    log_loss: float
+    #: By k, the share of cases whose class is among the k likeliest. Ties go to the first class.
+    top_k: dict[int, float]
+    #: For the classes with the lowest AUCs, from the lowest up.
+    curves: dict[int, Counts]
 
 
 def one_vs_rest(predictions: ClassPredictions, index: int) -> Predictions:
@@ -34,47 +37,38 @@ def one_vs_rest(predictions: ClassPredictions, index: int) -> Predictions:
     return Predictions(predictions.truth == index, score, predictions.weight, predictions.sampled)
 
 
-def one_vs_rest_areas(predictions: ClassPredictions) -> dict[str, Floats]:
-    """Each class's `roc_auc` and `average_precision`, NaN for a class with no rows."""
-    found = in_parallel(
-        lambda index: areas(CountTable.of(one_vs_rest(predictions, index))),
-        range(len(predictions.classes)),
-        _probabilities(predictions).size,
+@once_each
+def class_ranking(predictions: ClassPredictions) -> ClassRanking | None:
+    """None without a probability for each class."""
+    if (probabilities := predictions.probabilities) is None:
+        return None
+    size, weight = len(predictions.classes), predictions.weight
+    truth = predictions.truth.astype(np.min_scalar_type(size))  # small, so that it stays in the cache
+    totals = weight_by(predictions.truth, size, weight)
+    own = probabilities[np.arange(len(truth)), truth]
+
+    def rank(index: int) -> tuple[Areas, Floats, Counts]:
+        """One sort of a class's column serves against all others, so the work does not grow with pairs."""
+        rows = one_vs_rest(predictions, index)
+        table, others = CountTable.ranked(rows), ranked_rows(rows)[1]
+        outranked = placements(table)[1] if table.has_both_classes else np.full(len(others), np.nan)
+        if table.negatives.weights is not None:
+            outranked *= table.negatives.weights
+        return areas(table), ratio(weight_by(truth[others], size, outranked), totals), curve_counts(table)
+
+    found, directed, curves = zip(*in_parallel(rank, range(size), probabilities.size), strict=True)
+    by_key = {key: np.array([vars(each)[key] for each in found]) for key in vars(found[0])}
+    pair_aucs = np.minimum(np.add(directed, np.transpose(directed)) / 2, 1)
+    np.fill_diagonal(pair_aucs, np.nan)
+    weakest = [index for index in np.argsort(by_key["roc_auc"]).tolist() if by_key["roc_auc"][index] >= 0]
+    tiny = np.finfo(np.float64).eps
+    return ClassRanking(
+        by_key,
+        pair_aucs,
+        float(np.average(-np.log(np.clip(own, tiny, 1 - tiny)), weights=weight)),
+        _top_k(probabilities, truth, own, weight),
+        {index: curves[index] for index in weakest[:_MOST_CURVES]},
     )
-    return {key: np.array([getattr(area, key) for area in found]) for key in ("roc_auc", "average_precision")}
-
-
-def one_vs_one_aucs(predictions: ClassPredictions) -> Floats:
-    """Hand and Till's AUC for each pair of classes: symmetric, NaN on the diagonal and without rows.
-
-    A class's column is ranked once against all other classes, so the work grows with the classes, not
-    with their pairs.
-    """
-    size, truth, weight = len(predictions.classes), predictions.truth, predictions.weight
-    totals = weight_by(truth, size, weight)
-    order = np.argsort(truth.astype(np.min_scalar_type(size)), kind="stable")
-    grouped, edges = truth[order], np.searchsorted(truth[order], np.arange(size + 1))
-    large = [slice(*span) for span in pairwise(edges) if span[1] - span[0] > _ROWS_WORTH_SORTING]
-
-    def against_each(index: int) -> Floats:
-        scores = _probabilities(predictions)[:, index][order]
-        weights = None if weight is None else weight[order]
-        for part in large:  # only for speed: ascending values are searched many times faster
-            if weights is None:
-                scores[part].sort()
-            else:
-                ranks = np.argsort(scores[part])
-                scores[part], weights[part] = scores[part][ranks], weights[part][ranks]
-        own = ClassScores.of(Predictions(grouped == index, scores, weights), grouped == index)
-        if not len(own):
-            return np.full(size, np.nan)
-        below, up_to = (own.weight_before(np.searchsorted(own.scores, scores, side)) for side in _SIDES)
-        lost = weight_by(grouped, size, below + up_to if weights is None else (below + up_to) * weights)
-        return np.maximum(1 - ratio(lost, 2 * own.total * totals), 0)
-
-    directed = np.array(in_parallel(against_each, range(size), _probabilities(predictions).size))
-    np.fill_diagonal(directed, np.nan)
-    return (directed + directed.T) / 2
 
 
 def macro_average(values: Floats) -> float:
@@ -82,17 +76,9 @@ def macro_average(values: Floats) -> float:
     return float(ratio(np.nansum(values), np.count_nonzero(~np.isnan(values))))
 
 
-def class_log_loss(predictions: ClassPredictions) -> float:
-    tiny = np.finfo(np.float64).eps
-    losses = -np.log(np.clip(_of_true_class(predictions)[:, 0], tiny, 1 - tiny))
-    return float(np.average(losses, weights=predictions.weight))
-
-
-def top_k_accuracy(predictions: ClassPredictions) -> Floats:
-    """Entry k - 1 is the share of cases whose class is among the k likeliest. Ties go to the first class."""
-    probabilities, own = _probabilities(predictions), _of_true_class(predictions)
-    size = len(predictions.classes)
-    is_earlier = np.arange(size) < predictions.truth[:, None]
-    ahead = np.count_nonzero((probabilities > own) | ((probabilities == own) & is_earlier), axis=1)
-    within = np.cumsum(weight_by(ahead, size, predictions.weight))
-    return ratio(within, within[-1])
+def _top_k(probabilities: Floats, truth: Ints, own: Floats, weight: Floats | None) -> dict[int, float]:
+    ahead = np.zeros_like(truth)
+    for index, column in enumerate(probabilities.T):
+        ahead += (column > own) | ((column == own) & (index < truth))
+    within = np.cumsum(weight_by(ahead, probabilities.shape[1], weight))
+    return {k: float(within[k - 1] / within[-1]) for k in _TOP_K if k < len(within)}

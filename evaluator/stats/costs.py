@@ -7,32 +7,29 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Bools, Floats, ratio
+from evaluator.stats.arrays import Floats, Ints, ratio
 from evaluator.stats.counts import CELLS, ClassScores, Counts, CountTable
-from evaluator.stats.effort import in_parallel
 from evaluator.stats.intervals import CLASS_CELLS, count_limits, counts_interval
 from evaluator.stats.predictions import Predictions
+from evaluator.stats.ranks import ranked_rows
 from evaluator.stats.scenario import Scenario
 from evaluator.stats.spread import count_variances
 
 
 def amount_table(predictions: Predictions, values: Floats, column: str) -> CountTable:
-    """A table that sums a column in place of counting cases. Worth keeping: it sorts the rows again."""
+    """A table that sums a column in place of counting cases."""
     if unusable := int(np.count_nonzero(~np.isfinite(values))):
         raise InputError(
             f"Costs come from column {column!r}, which has no finite number in {unusable:,} of its rows."
         )
 
-    def summed(members: Bools) -> ClassScores:
-        rows = np.flatnonzero(members)
-        rows = rows[np.argsort(predictions.score[rows])]
+    def summed(rows: Ints) -> ClassScores:
         amounts = values[rows].astype(np.float64)
         weighted = amounts if predictions.weight is None else amounts * predictions.weight[rows]
         squares = weighted * (weighted if predictions.sampled else amounts)
         return ClassScores(predictions.score[rows], weighted, squares)
 
-    members = (predictions.is_positive, ~predictions.is_positive)
-    return CountTable(*in_parallel(summed, members, len(predictions)))
+    return CountTable(*map(summed, ranked_rows(predictions)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.stats.arrays import Bools, Floats, Ints, run_starts
-from evaluator.stats.effort import in_parallel
+from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.predictions import Predictions
+from evaluator.stats.ranks import ranked_rows
 
 CELLS = ("tp", "fp", "fn", "tn")
 
@@ -41,17 +42,6 @@ class ClassScores:
     scale: float = 1.0
     #: Where scores are in bins, each entry's top. Its score is its bottom, and the classes share their bins.
     highest: Floats | None = None
-
-    @classmethod
-    def of(cls, predictions: Predictions, members: Bools) -> Self:
-        if predictions.weight is None:
-            scores = np.compress(members, predictions.score)
-            scores.sort()  # values in place: several times faster than an argsort
-            return cls(scores)
-        rows = np.flatnonzero(members & (predictions.weight > 0))
-        rows = rows[np.argsort(predictions.score[rows])]
-        side = predictions.take(rows)
-        return cls(side.score, side.weight, side.squares, highest=side.tally.highest if side.tally else None)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -109,10 +99,30 @@ class CountTable:
     positives: ClassScores
     negatives: ClassScores
 
-    @classmethod
-    def of(cls, predictions: Predictions) -> Self:
+    @staticmethod
+    @once_each
+    def of(predictions: Predictions) -> "CountTable":
+        if predictions.weight is not None:
+            return CountTable.ranked(predictions)
+
+        def side(members: Bools) -> ClassScores:
+            scores = np.compress(members, predictions.score)
+            scores.sort()  # values in place: several times faster than ranking the rows
+            return ClassScores(scores)
+
         members = (predictions.is_positive, ~predictions.is_positive)
-        return cls(*in_parallel(lambda rows: ClassScores.of(predictions, rows), members, len(predictions)))
+        return CountTable(*in_parallel(side, members, len(predictions)))
+
+    @classmethod
+    def ranked(cls, predictions: Predictions) -> Self:
+        """The same table by way of `ranked_rows`, for weights and for whoever needs those anyway."""
+
+        def side(rows: Ints) -> ClassScores:
+            found = predictions.take(rows)
+            highest = found.tally.highest if found.tally else None
+            return ClassScores(found.score, found.weight, found.squares, highest=highest)
+
+        return cls(*map(side, ranked_rows(predictions)))
 
     def __len__(self) -> int:
         return len(self.positives) + len(self.negatives)

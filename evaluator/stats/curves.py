@@ -3,7 +3,7 @@
 import numpy as np
 
 from evaluator.stats.arrays import Floats, run_starts
-from evaluator.stats.counts import ClassScores, CountTable
+from evaluator.stats.counts import ClassScores, Counts, CountTable
 
 #: The most that a thinned curve strays, as a share of its axis: under a pixel on a 500-pixel chart.
 TOLERANCE = 0.002
@@ -17,6 +17,10 @@ def curve_thresholds(table: CountTable, full: bool = False) -> Floats:
         scores = np.sort(np.concatenate([_landmarks(side) for side in table.classes]))
         scores = scores[run_starts(scores)]
     return np.append(np.inf, scores[::-1])
+
+
+def curve_counts(table: CountTable) -> Counts:
+    return table.at(curve_thresholds(table))
 
 
 def _landmarks(side: ClassScores) -> Floats:

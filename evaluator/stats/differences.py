@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from evaluator.notices import InputError
 from evaluator.stats.arrays import Floats, Ints
 from evaluator.stats.counts import CountTable
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.intervals import LEVEL
 from evaluator.stats.predictions import Predictions
 
@@ -92,7 +93,7 @@ class Contest:
         """Only the caller can know that rows are the same cases; other labels or weights overrule it."""
         if not 2 <= len(models) <= MAX_MODELS:
             raise InputError(f"A comparison takes 2 to {MAX_MODELS} models, not {len(models)}.")
-        tables = [CountTable.of(model) for model in models]
+        tables = in_parallel(CountTable.of, models, len(models[0]))
         if prevalence is not None:
             if not all(table.has_both_classes for table in tables):
                 raise InputError("An assumed prevalence needs cases of both classes.")
@@ -131,10 +132,3 @@ def _aligned(first: Predictions, second: Predictions) -> bool:
     else:
         same_weights = first.sampled == second.sampled and np.array_equal(first.weight, second.weight)
     return same_weights and np.array_equal(first.is_positive, second.is_positive)
-
-
-def row_weights(predictions: Predictions, table: CountTable) -> tuple[Floats, Floats]:
-    """Each row's weight in the table, and the sum of the squared weights of the cases that it stands for."""
-    scale = np.where(predictions.is_positive, table.positives.scale, table.negatives.scale)
-    weight = scale if predictions.weight is None else scale * predictions.weight
-    return weight, weight * (weight if predictions.sampled else scale)

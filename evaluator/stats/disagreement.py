@@ -29,9 +29,7 @@ def disagreements(contest: Contest, thresholds: Floats) -> list[Disagreement]:
     if (ascending[:, 1:] < ascending[:, :-1]).any():
         raise ValueError("From stop to stop, the models' thresholds must rise and fall together.")
     first, models = contest.models[0], range(len(contest.models))
-    met = in_parallel(
-        lambda model: cuts_met(contest.models[model].score, ascending[model]), models, len(first)
-    )
+    met = in_parallel(lambda model: cuts_met(contest.models[model], ascending[model]), models, len(first))
     sides = (~first.is_positive).astype(np.intp)
     scales = np.array([side.scale for side in contest.tables[0].classes])
 

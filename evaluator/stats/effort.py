@@ -3,24 +3,26 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 from weakref import WeakKeyDictionary
 
 _ROWS_WORTH_A_THREAD = 200_000
 
 Item = TypeVar("Item")
+Details = TypeVarTuple("Details")
 Result = TypeVar("Result")
 
 
-def once_each(work: Callable[[Item], Result]) -> Callable[[Item], Result]:
-    """Remember a result for as long as its argument lives, and no longer. The result must not hold it."""
-    results: WeakKeyDictionary[Item, Result] = WeakKeyDictionary()
+def once_each(work: Callable[[Item, *Details], Result]) -> Callable[[Item, *Details], Result]:
+    """Remember a result for as long as its first argument lives, and no longer. It must not hold that."""
+    results: WeakKeyDictionary[Item, dict[tuple[*Details], Result]] = WeakKeyDictionary()
 
     @wraps(work)
-    def remembered(item: Item) -> Result:
-        if item not in results:
-            results[item] = work(item)
-        return results[item]
+    def remembered(item: Item, *details: *Details) -> Result:
+        known = results.setdefault(item, {})
+        if details not in known:
+            known[details] = work(item, *details)
+        return known[details]
 
     return remembered
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CELLS, Counts, CountTable
-from evaluator.stats.curves import curve_thresholds
+from evaluator.stats.curves import curve_counts
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.spread import (
     area_variances,
@@ -99,7 +99,7 @@ def roc_auc_se(table: CountTable) -> float:
     """DeLong's standard error. NaN without two cases of each class."""
     if not table.has_both_classes:
         return np.nan
-    return float(np.sqrt(area_variances(table, "roc_auc", areas(table).roc_auc).sum()))
+    return float(np.sqrt(area_variances(table, "roc_auc").sum()))
 
 
 def area_interval(table: CountTable, key: str) -> tuple[float, float]:
@@ -108,7 +108,7 @@ def area_interval(table: CountTable, key: str) -> tuple[float, float]:
     if sizes.min() <= 1:
         return np.nan, np.nan
     area = getattr(areas(table), key)
-    variances = area_variances(table, key, area)
+    variances = area_variances(table, key)
     down = up = 0.0
     if 0 < area < 1 and (variance := variances.sum()):
         freedom = 1 / ((variances / variance) ** 2 / (sizes - 1)).sum()  # Welch and Satterthwaite's
@@ -131,7 +131,7 @@ def _harm_of_a_heavy_negative(table: CountTable) -> float:
     """What AP would lose to one more negative at the top, so far as negatives outweigh positives."""
     if (excess := case_weight(table.negatives) - case_weight(table.positives)) <= 0:
         return 0.0
-    counts = table.at(curve_thresholds(table))
+    counts = curve_counts(table)
     tp, flagged = counts.tp[1:], counts.sum(("tp", "fp"))[1:]
     return float(
         (np.diff(counts.tp) * (tp / flagged - tp / (flagged + excess))).sum() / table.positives.total

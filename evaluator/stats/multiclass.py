@@ -11,12 +11,21 @@ from numpy.typing import ArrayLike
 from evaluator.notices import InputError, Notice
 from evaluator.stats.arrays import Floats, Ints, ratio
 from evaluator.stats.counts import Counts
+from evaluator.stats.effort import once_each
 from evaluator.stats.metrics import METRICS
-from evaluator.stats.predictions import ClassPredictions
+from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.stats.tally import cuts_met, weight_by, weight_meeting
 
 CLASS_METRICS = ("precision", "recall", "f1")
 _NAMES_LISTED = 5
+
+
+@once_each
+def right_calls(predictions: ClassPredictions) -> Predictions:
+    """The confidence as a two-class problem: a right call is a positive, and an answered case is flagged."""
+    confidence = np.ones(len(predictions)) if predictions.confidence is None else predictions.confidence
+    is_right = predictions.truth == predictions.predicted
+    return Predictions(is_right, confidence, predictions.weight, predictions.sampled)
 
 
 def _tally(predictions: ClassPredictions, cuts: ArrayLike | None) -> Callable[[Ints, int], Floats]:
@@ -26,7 +35,7 @@ def _tally(predictions: ClassPredictions, cuts: ArrayLike | None) -> Callable[[I
     if predictions.confidence is None:
         raise InputError("A confidence cut needs class probabilities or a confidence column.")
     levels, position = np.unique(np.asarray(cuts, dtype=np.float64), return_inverse=True)
-    met = cuts_met(predictions.confidence, levels)
+    met = cuts_met(right_calls(predictions), levels)
     return lambda codes, size: weight_meeting(met, len(levels), codes, size, predictions.weight)[position]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evaluator.stats.areas import chunks, locate
+from evaluator.stats.areas import areas, chunks, locate
 from evaluator.stats.arrays import Floats, ratio, run_starts
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import once_each
@@ -30,7 +30,8 @@ def assumes_prevalence(table: CountTable) -> bool:
     return any(side.scale != 1 for side in table.classes)
 
 
-def area_variances(table: CountTable, key: str, area: float) -> Floats:
+@once_each
+def area_variances(table: CountTable, key: str) -> Floats:
     """The variance that the positives and the negatives each bring to an area. Needs both classes.
 
     Each case adds the square of its pull on the area (for AUC this is DeLong's estimate). Negatives between
@@ -38,7 +39,7 @@ def area_variances(table: CountTable, key: str, area: float) -> Floats:
     """
     positives, negatives = table.classes
     positive_squares, negative_squares = count_variances(table).classes
-    total = positives.total
+    total, area = positives.total, getattr(areas(table), key)
     # For each class: its weighted pull, then its squared weights times the pull and times the pull squared.
     sums = np.zeros((2, 3))
 

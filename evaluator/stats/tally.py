@@ -3,6 +3,9 @@
 import numpy as np
 
 from evaluator.stats.arrays import Floats, Ints
+from evaluator.stats.counts import CountTable
+from evaluator.stats.predictions import Predictions
+from evaluator.stats.ranks import ranked_rows, staircase
 
 
 def weight_by(codes: Ints, size: int, weight: Floats | None) -> Floats:
@@ -10,9 +13,13 @@ def weight_by(codes: Ints, size: int, weight: Floats | None) -> Floats:
     return np.bincount(codes, weight, minlength=size).astype(np.float64, copy=False)
 
 
-def cuts_met(values: Floats, ascending_cuts: Floats) -> Ints:
-    """How many of the cuts each value is at or above."""
-    return np.searchsorted(ascending_cuts, values, "right")
+def cuts_met(predictions: Predictions, ascending_cuts: Floats) -> Ints:
+    """How many of the cuts each row's score is at or above. 0 for a row without weight."""
+    met = np.zeros(len(predictions), dtype=np.min_scalar_type(len(ascending_cuts)))
+    levels = np.arange(len(ascending_cuts) + 1, dtype=met.dtype)
+    for side, rows in zip(CountTable.of(predictions).classes, ranked_rows(predictions), strict=True):
+        met[rows] = staircase(levels, np.searchsorted(side.scores, ascending_cuts), len(rows))
+    return met.astype(np.intp)
 
 
 def weight_meeting(met: Ints, cuts: int, codes: Ints, size: int, weight: Floats | None) -> Floats:

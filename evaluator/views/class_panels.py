@@ -15,8 +15,8 @@ from evaluator.charts.score_axis import ScoreAxis
 from evaluator.charts.theme import Figure
 from evaluator.stats.arrays import Floats, Ints
 from evaluator.stats.counts import CountTable
-from evaluator.stats.multiclass import class_matrix, most_confused
-from evaluator.stats.predictions import ClassPredictions, Predictions
+from evaluator.stats.multiclass import class_matrix, most_confused, right_calls
+from evaluator.stats.predictions import ClassPredictions
 from evaluator.views.panels import count_frames
 
 CONTROL = "Confidence threshold"
@@ -31,7 +31,7 @@ _CROWDED_ABOVE = 0.98
 @dataclass(frozen=True, eq=False)
 class ClassPanels:
     predictions: ClassPredictions
-    #: The confidence as a two-class problem: a right call is a positive, and an answered case is flagged.
+    #: Of `right_calls`.
     calls: CountTable
     axis: ScoreAxis
     control: Control
@@ -40,10 +40,8 @@ class ClassPanels:
 
     @classmethod
     def of(cls, predictions: ClassPredictions, include: Iterable[float] = ()) -> Self:
-        confidence = np.ones(len(predictions)) if predictions.confidence is None else predictions.confidence
-        is_right = predictions.truth == predictions.predicted
-        calls = CountTable.of(Predictions(is_right, confidence, predictions.weight, predictions.sampled))
-        if predictions.confidence is None:
+        calls, confidence = CountTable.of(right_calls(predictions)), predictions.confidence
+        if confidence is None:
             return cls(
                 predictions, calls, ScoreAxis.between(0, 1), Control(CONTROL, np.zeros(1), ["0"], np.zeros(1))
             )

@@ -11,6 +11,7 @@ from evaluator.board.stops import threshold_label
 from evaluator.charts import curves
 from evaluator.charts.several import SERIES, styled
 from evaluator.stats.call_comparison import Calls
+from evaluator.stats.curves import curve_counts
 from evaluator.stats.matching import Hold
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.thresholds import short_threshold
@@ -42,7 +43,7 @@ def compare_board(lineup: Lineup, hold: Hold | None = None, include: Iterable[fl
             else [threshold_label(short_threshold(table, cut), table) for cut in cuts.tolist()]
         )
 
-    drawn = [curves.curve_counts(table) for table in contest.tables]
+    drawn = [curve_counts(table) for table in contest.tables]
     prevalences = np.array([table.prevalence for table in contest.tables])
     chance = prevalences[0] if np.allclose(prevalences, prevalences[0]) else None
     return board(

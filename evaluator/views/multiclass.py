@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
-
-import numpy as np
 
 from evaluator import formats
 from evaluator.board.format import Board, Frames
@@ -13,10 +10,10 @@ from evaluator.charts.classes import answering_chart
 from evaluator.charts.several import SERIES, styled
 from evaluator.charts.theme import Figure
 from evaluator.inputs.dataset import MulticlassDataset
-from evaluator.stats import class_probabilities as by_class
 from evaluator.stats.arrays import Floats
-from evaluator.stats.counts import CountTable
-from evaluator.stats.effort import in_parallel, once_each
+from evaluator.stats.class_probabilities import class_ranking, macro_average
+from evaluator.stats.curves import curve_counts
+from evaluator.stats.effort import once_each
 from evaluator.stats.multiclass import CLASS_METRICS, ClassCounts
 from evaluator.stats.predictions import ClassPredictions
 from evaluator.views.class_panels import ClassPanels
@@ -28,9 +25,8 @@ AVERAGES = {
     "weighted": "by size of class",
     "micro": "all cases pooled",
 }
-_TOP_K = (2, 3, 5)
 #: Curves are drawn for the weakest classes, and the very weakest are named.
-_DRAWN, _NAMED = 12, 4
+_NAMED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,37 +43,28 @@ class Ranking:
 
     @property
     def means(self) -> list[float]:
-        return list(map(by_class.macro_average, self.areas.values()))
-
-    @classmethod
-    def of(cls, predictions: ClassPredictions) -> Self:
-        areas, top_k = by_class.one_vs_rest_areas(predictions), by_class.top_k_accuracy(predictions)
-        aucs = {"rest": areas["roc_auc"], "one": by_class.one_vs_one_aucs(predictions)}
-        overall = {
-            **{f"Top-{k} accuracy": formats.percent(top_k[k - 1]) for k in _TOP_K if k < len(top_k)},
-            **{
-                f"AUC, one against {name}": formats.decimal(by_class.macro_average(auc))
-                for name, auc in aucs.items()
-            },
-            "Log loss": formats.decimal(by_class.class_log_loss(predictions)),
-        }
-        weakest = [index for index in np.argsort(aucs["rest"]).tolist() if aucs["rest"][index] >= 0][:_DRAWN]
-        drawn = in_parallel(
-            lambda index: curves.curve_counts(CountTable.of(by_class.one_vs_rest(predictions, index))),
-            weakest,
-            len(predictions),
-        )
-        return cls(
-            areas,
-            overall,
-            [predictions.classes[index] for index in weakest[:_NAMED]],
-            len(drawn),
-            curves.pr_chart(styled(map(curves.pr_line, drawn), _NAMED), None),
-            curves.roc_chart(styled(map(curves.roc_line, drawn), _NAMED)),
-        )
+        return list(map(macro_average, self.areas.values()))
 
 
-_ranking = once_each(Ranking.of)
+@once_each
+def _ranking(predictions: ClassPredictions) -> Ranking | None:
+    if (found := class_ranking(predictions)) is None:
+        return None
+    overall = {
+        **{f"Top-{k} accuracy": formats.percent(share) for k, share in found.top_k.items()},
+        "AUC, one against rest": formats.decimal(macro_average(found.areas["roc_auc"])),
+        "AUC, one against one": formats.decimal(macro_average(found.pair_aucs)),
+        "Log loss": formats.decimal(found.log_loss),
+    }
+    drawn = found.curves.values()
+    return Ranking(
+        found.areas,
+        overall,
+        [predictions.classes[index] for index in found.curves][:_NAMED],
+        len(drawn),
+        curves.pr_chart(styled(map(curves.pr_line, drawn), _NAMED), None),
+        curves.roc_chart(styled(map(curves.roc_line, drawn), _NAMED)),
+    )
 
 
 def multiclass_board(dataset: MulticlassDataset, include: Iterable[float] = (), emit: bool = False) -> Board:
@@ -100,8 +87,8 @@ def multiclass_board(dataset: MulticlassDataset, include: Iterable[float] = (), 
         averages=AVERAGES,
         keys=CLASS_METRICS,
         series=SERIES,
-        answering=answering_chart(curves.curve_counts(panels.calls)),
-        ranking=None if predictions.probabilities is None else _ranking(predictions),
+        answering=answering_chart(curve_counts(panels.calls)),
+        ranking=_ranking(predictions),
     )
 
 

@@ -18,6 +18,7 @@ from evaluator.charts.theme import Figure
 from evaluator.stats.areas import Areas
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CELLS, Counts, CountTable
+from evaluator.stats.curves import curve_counts
 from evaluator.stats.intervals import metric_interval
 from evaluator.stats.metrics import METRICS, Metric
 
@@ -149,4 +150,4 @@ class Panels:
 
     @cached_property
     def _curve(self) -> Counts:
-        return curves.curve_counts(self.table)
+        return curve_counts(self.table)

@@ -79,7 +79,7 @@ def test_counts_are_repeated_rows_and_sampling_weights_have_no_scale(key, preval
 def test_against_a_constant_the_paired_error_is_the_models_own(key):
     model = rivals(2, 2000, weight=np.random.default_rng(0).lognormal(size=2000), sampled=True)[0]
     contest = paired([model, replace(model, score=np.zeros(2000))], prevalence=0.1)
-    own = area_variances(contest.tables[0], key, compare_areas(contest, key).values[0])
+    own = area_variances(contest.tables[0], key)
     assert se(contest, key) == pytest.approx(np.sqrt(own.sum()))
 
 
@@ -131,10 +131,7 @@ def test_different_rows_are_never_paired():
     assert not paired([a, b]).paired
     assert not paired([a, replace(a, weight=np.arange(40.0))]).paired
     assert not Contest.of([a, a], same_rows=False).paired
-    own = [
-        area_variances(t, "roc_auc", v).sum()
-        for t, v in zip(paired([a, b]).tables, compare_areas(paired([a, b]), "roc_auc").values, strict=True)
-    ]
+    own = [area_variances(table, "roc_auc").sum() for table in paired([a, b]).tables]
     assert se(paired([a, b]), "roc_auc") == pytest.approx(np.sqrt(sum(own)))
 
 

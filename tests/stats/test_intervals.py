@@ -69,7 +69,7 @@ def test_ap_variance_sums_each_cases_squared_pull(monkeypatch):
     table = CountTable.of(replace(rows, weight=weights, sampled=True))
     sizes = np.array([side.effective_size for side in table.classes])
     expected = np.bincount(~rows.is_positive, pulls**2) * sizes / (sizes - 1)
-    assert spread.area_variances(table, "average_precision", ap(weights)) == pytest.approx(expected, 1e-4)
+    assert spread.area_variances(table, "average_precision") == pytest.approx(expected, 1e-4)
 
 
 def test_counts_are_repeated_rows():

@@ -8,13 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from evaluator.notices import InputError
-from evaluator.stats.class_probabilities import (
-    class_log_loss,
-    macro_average,
-    one_vs_one_aucs,
-    one_vs_rest_areas,
-    top_k_accuracy,
-)
+from evaluator.stats.class_probabilities import class_ranking, macro_average
 from evaluator.stats.errors import class_cell_rows
 from evaluator.stats.multiclass import ClassCounts, class_matrix, class_notices, most_confused
 from evaluator.stats.predictions import ClassPredictions
@@ -66,22 +60,21 @@ def test_metrics_agree_with_scikit_learn(p):
 @given(class_predictions())
 def test_probability_metrics_agree_with_scikit_learn(p):
     scored, options = (p.truth, p.probabilities), {"sample_weight": p.weight}
-    found = one_vs_rest_areas(p)
+    found = class_ranking(p).areas
     assert found["roc_auc"] == pytest.approx(
         sk.roc_auc_score(*scored, multi_class="ovr", average=None, **options)
     )
     assert found["average_precision"] == pytest.approx(
         sk.average_precision_score(*scored, average=None, **options)
     )
-    assert class_log_loss(p) == pytest.approx(sk.log_loss(*scored, **options))
-    assert top_k_accuracy(p)[0] == pytest.approx(ClassCounts.of(p).metrics()["accuracy"])
-    unweighted = macro_average(one_vs_one_aucs(replace(p, weight=None)))
+    assert class_ranking(p).log_loss == pytest.approx(sk.log_loss(*scored, **options))
+    unweighted = macro_average(class_ranking(replace(p, weight=None)).pair_aucs)
     assert unweighted == pytest.approx(sk.roc_auc_score(*scored, multi_class="ovo"))
 
 
 @given(class_predictions())
 def test_each_one_vs_one_auc_is_the_mean_of_two_binary_ones(p):
-    found = one_vs_one_aucs(p)
+    found = class_ranking(p).pair_aucs
     for pair in list(combinations(range(len(p.classes)), 2))[:2]:
         rows = np.isin(p.truth, pair)
         weight = None if p.weight is None else p.weight[rows]
@@ -94,7 +87,12 @@ def test_each_one_vs_one_auc_is_the_mean_of_two_binary_ones(p):
 @given(class_predictions(tied=False))
 def test_top_k_agrees_with_scikit_learn(p):
     expected = sk.top_k_accuracy_score(p.truth, p.probabilities, k=2, sample_weight=p.weight)
-    assert top_k_accuracy(p)[[1, -1]] == pytest.approx([expected, 1])
+    assert class_ranking(p).top_k[2] == pytest.approx(expected)
+
+
+def test_top_k_ties_go_to_the_first_class():
+    p = replace(labelled("abcc", "aaaa"), probabilities=np.full((4, 3), 1 / 3))
+    assert class_ranking(p).top_k == {2: 0.5}
 
 
 @given(class_predictions())
@@ -130,7 +128,9 @@ def test_a_class_without_rows_is_left_out_and_one_never_predicted_counts_as_zero
 
 def test_a_class_without_rows_has_no_auc():
     p = replace(labelled("ab", "ab"), probabilities=np.array([[0.8, 0.1, 0.1], [0.1, 0.8, 0.1]]))
-    assert macro_average(one_vs_rest_areas(p)["roc_auc"]) == macro_average(one_vs_one_aucs(p)) == 1
+    found = class_ranking(p)
+    assert macro_average(found.areas["roc_auc"]) == macro_average(found.pair_aucs) == 1
+    assert list(found.curves) == [0, 1]
 
 
 def test_most_confused_pairs_come_fullest_first():
@@ -141,17 +141,16 @@ def test_most_confused_pairs_come_fullest_first():
 def test_labels_alone_have_no_cut_or_log_loss():
     with pytest.raises(InputError, match="confidence"):
         class_matrix(labelled("abc", "abc"), 0.5)
-    with pytest.raises(InputError, match="probability"):
-        class_log_loss(labelled("abc", "abc"))
+    assert class_ranking(labelled("abc", "abc")) is None
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-def test_one_vs_one_auc_of_classes_large_enough_to_be_sorted(weighted):
+def test_one_vs_one_auc_of_unequal_classes_with_ties(weighted):
     random = np.random.default_rng(0)
     truth = random.choice(3, 3000, p=[0.6, 0.35, 0.05])
     probabilities = (random.dirichlet([1, 1, 1], 3000) + 0.3 * np.eye(3)[truth]).round(2)
     weight = random.exponential(size=3000) if weighted else None
-    found = one_vs_one_aucs(ClassPredictions(tuple("abc"), truth, truth, None, probabilities, weight))
+    found = class_ranking(ClassPredictions(tuple("abc"), truth, truth, None, probabilities, weight)).pair_aucs
     for pair in combinations(range(3), 2):
         rows = np.isin(truth, pair)
         kept = weight[rows] if weighted else None

@@ -10,6 +10,7 @@ from evaluator.board.format import Frames
 from evaluator.charts import curves, outlines
 from evaluator.stats.areas import Areas, areas
 from evaluator.stats.counts import CELLS, Counts, CountTable
+from evaluator.stats.curves import curve_counts
 from evaluator.stats.metrics import METRICS
 from evaluator.views.panels import count_frames, metric_frames
 
@@ -28,7 +29,7 @@ def curve_frames(
 
     @lru_cache(maxsize=1)  # where only the threshold moves, every stop has the same table
     def drawn(table: CountTable) -> tuple[str, str, float, Areas]:
-        along = curves.curve_counts(table)
+        along = curve_counts(table)
         roc, pr = (outlines.curve(line(along)) for line in (curves.roc_line, curves.pr_line))
         return roc, pr, round(table.prevalence, 4), areas(table)
 

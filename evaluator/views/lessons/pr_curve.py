@@ -11,6 +11,7 @@ from evaluator.charts.teaching import filled
 from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats
 from evaluator.stats.counts import CountTable
+from evaluator.stats.curves import curve_counts
 from evaluator.stats.metrics import METRICS
 from evaluator.views.lessons.lesson import Content, Lesson, threshold_scene
 from evaluator.views.lessons.questions import Answer, Question, numbers
@@ -78,7 +79,7 @@ def _teach(subject: Subject) -> Content:
         frames[f"{key}_y"] = METRICS["precision"].compute(counts).round(4)
         models[key] = (
             name,
-            curves.pr_chart([filled(curves.pr_line(curves.curve_counts(side)))], side.prevalence),
+            curves.pr_chart([filled(curves.pr_line(curve_counts(side)))], side.prevalence),
         )
 
     def snippet(threshold: float) -> Snippet:

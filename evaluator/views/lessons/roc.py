@@ -8,6 +8,7 @@ from evaluator.charts import curves, distribution, outlines, teaching
 from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats
 from evaluator.stats.counts import CountTable
+from evaluator.stats.curves import curve_counts
 from evaluator.stats.predictions import Predictions
 from evaluator.views.lessons.lesson import (
     Content,
@@ -113,7 +114,7 @@ def _teach(subject: Subject) -> Content:
         rate = {f"1 - {call('specificity', subject.weights)}": subject.metric("false_alarm_rate", threshold)}
         return Snippet(plain.setup, {**plain.prints, **rate, call("roc_auc", subject.weights): auc})
 
-    line = curves.roc_line(curves.curve_counts(subject.table))
+    line = curves.roc_line(curve_counts(subject.table))
     sweep = threshold_scene(
         subject,
         "roc",
