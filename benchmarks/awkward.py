@@ -35,7 +35,9 @@ def weights(rows: int) -> pd.DataFrame:
 
 
 def wide(rows: int) -> pd.DataFrame:
-    features = pd.DataFrame(np.random.default_rng(24).normal(size=(rows, 495)).round(2)).add_prefix("x")
+    """500 columns, or from a million rows as many features as the demo has."""
+    size = (rows, 495 if rows < 10**6 else 30)
+    features = pd.DataFrame(np.random.default_rng(24).normal(size=size).round(2)).add_prefix("x")
     return pd.concat([text_labels(rows), features], axis=1)
 
 

@@ -19,7 +19,7 @@ from evaluator.stats.grouping import split
 from evaluator.stats.groups import group_tables
 from evaluator.stats.multiclass import ClassCounts
 from evaluator.stats.predictions import ClassPredictions, Predictions
-from evaluator.stats.slices import slice_groupings, worst_slices
+from evaluator.stats.slices import worst_slices
 
 ROWS = 1_000_000
 STOPS = np.linspace(0, 1, 1000)
@@ -69,12 +69,18 @@ def two_classes() -> Iterator[dict[str, str]]:
     ungrouped = "ungrouped areas", lambda: areas(CountTable.of(replace(model)))
     column = pd.Series(random.integers(20, size=ROWS)).map("region {}".format)
     grouping = split(column)
-    yield row("20 groups: areas", lambda: [areas(g.table) for g in group_tables(model, grouping)], *ungrouped)
+    yield row(
+        "20 groups: areas",
+        lambda: [areas(g.table) for g in group_tables(replace(model), grouping)],
+        *ungrouped,
+    )
     yield row("Text column to 20 groups", lambda: split(column), *ungrouped)
     yield row("Rows of a cell, in order", lambda: cell_rows(model, "fn", 0.5), *ungrouped)
     frame = pd.DataFrame(random.random((ROWS, 10)))
     yield row(
-        "Worst slices of 10 columns", lambda: worst_slices(model, 0.5, slice_groupings(frame)), *ungrouped
+        "Worst slices of 10 columns",
+        lambda: worst_slices(model, 0.5, {name: split(frame[name]) for name in frame}),
+        *ungrouped,
     )
 
 

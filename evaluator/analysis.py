@@ -9,7 +9,6 @@ import pandas as pd
 
 from evaluator import formats
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import listed, quoted
 from evaluator.notices import InputError, Notice
 from evaluator.stats.areas import Areas, areas
 from evaluator.stats.bins import area_errors, calibration_errors, within_bins
@@ -29,7 +28,6 @@ CALIBRATION_NAMES = {
     "calibration_intercept": "Calibration intercept",
     "calibration_slope": "Calibration slope",
 }
-NO_ROWS = "This needs the rows of a file or data frame, and this data came as bare arrays or as counts."
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,19 +58,6 @@ class Analysis:
     @property
     def model(self) -> str:
         return next(iter(self.dataset.models))
-
-    @property
-    def rows(self) -> pd.DataFrame:
-        if (rows := self.dataset.source.rows) is None:
-            raise InputError(NO_ROWS)
-        return rows
-
-    def column(self, name: str) -> pd.Series:
-        if name not in self.rows:
-            raise InputError(
-                f"There is no column {quoted(name)}. The columns are {listed(self.rows.columns)}."
-            )
-        return self.rows[name]
 
     @cached_property
     def table(self) -> CountTable:
@@ -112,7 +97,9 @@ class Analysis:
     @cached_property
     def costs(self) -> Costs:
         for column in set(self.scenario.columns) - set(self._amounts):
-            values = pd.to_numeric(self.column(column), errors="coerce").to_numpy(float, na_value=np.nan)
+            values = pd.to_numeric(self.dataset.source.column(column), errors="coerce").to_numpy(
+                float, na_value=np.nan
+            )
             self._amounts[column] = amount_table(self.dataset.predictions, values, column)
         return Costs(self.table, self.scenario, self._amounts)
 

@@ -142,7 +142,7 @@ class Evaluation(Shareable):
             raise InputError(f"A cell is one of {listed(CELLS)}, not {quoted(cell)}.")
         predictions, cut = self.analysis.dataset.predictions, self.at(threshold).threshold
         rows = mistaken_rows(predictions, cut) if cell is None else cell_rows(predictions, cell, cut)
-        return self.analysis.rows.iloc[rows]
+        return self.analysis.dataset.source.needed_rows().iloc[rows]
 
     def compare(self, threshold: float | Point | None = None) -> Summary:
         """The score columns against each other: `models`, `comparisons` and `verdicts`, as in the JSON."""

@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evaluator.inputs.options import ReadOptions
-from evaluator.notices import Notice
+from evaluator.inputs.options import ReadOptions, listed, quoted
+from evaluator.notices import InputError, Notice
+from evaluator.stats.effort import once_each
+from evaluator.stats.grouping import Grouping, split
 from evaluator.stats.predictions import ClassPredictions, Predictions
+
+NO_ROWS = "This needs the rows of a file or data frame, and this data came as bare arrays or as counts."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +31,21 @@ class Source:
     notices: tuple[Notice, ...] = ()
     #: The options as they were settled, which read a like file in the same way.
     options: ReadOptions = field(default_factory=ReadOptions)
+
+    @once_each
+    def grouping(self, column: str) -> Grouping:
+        return split(self.column(column))
+
+    def column(self, name: str) -> pd.Series:
+        rows = self.needed_rows()
+        if name not in rows:
+            raise InputError(f"There is no column {quoted(name)}. The columns are {listed(rows.columns)}.")
+        return rows[name]
+
+    def needed_rows(self) -> pd.DataFrame:
+        if self.rows is None:
+            raise InputError(NO_ROWS)
+        return self.rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

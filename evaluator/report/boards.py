@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evaluator.analysis import Analysis
 from evaluator.board.format import Board, Control
+from evaluator.inputs.dataset import Source
 from evaluator.inputs.options import quoted
 from evaluator.notices import Notice
 from evaluator.point import Point
@@ -83,7 +83,7 @@ def _two_classes(
             "Models compared", compare_board(lineup, hold, stops if start is None else [start]), start
         )
     if (column := analysis.dataset.source.group_column) is not None:
-        if _names_cases(analysis, column):
+        if _names_cases(analysis.dataset.source, column):
             notices.append(
                 Notice("groups_left_out", f"{quoted(column)} holds ids, so its groups are left out.")
             )
@@ -91,9 +91,9 @@ def _two_classes(
             yield Section("Groups", groups_board(analysis, column, stops))
 
 
-def _names_cases(analysis: Analysis, column: str) -> bool:
+def _names_cases(source: Source, column: str) -> bool:
     """Other numbers that never repeat are shown only as ranges."""
-    source, values = analysis.dataset.source, analysis.column(column)
+    values = source.column(column)
     return column == source.id_column or (values.dtype.kind not in "iuf" and is_id(values))
 
 

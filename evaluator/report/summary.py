@@ -17,7 +17,6 @@ from evaluator.stats.class_probabilities import class_ranking, macro_average
 from evaluator.stats.costs import ratio_range
 from evaluator.stats.counts import CELLS
 from evaluator.stats.differences import Comparison, Contest
-from evaluator.stats.grouping import split
 from evaluator.stats.groups import group_tables, largest_gaps
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.multiclass import CLASS_METRICS, ClassCounts, class_matrix, class_notices, most_confused
@@ -129,7 +128,9 @@ def _verdict(test: Comparison, names: Sequence[str]) -> Summary:
 
 def grouped(point: Point, column: str) -> Summary:
     analysis = point.analysis
-    groups = group_tables(analysis.dataset.predictions, split(analysis.column(column)), analysis.table)
+    groups = group_tables(
+        analysis.dataset.predictions, analysis.dataset.source.grouping(column), analysis.table
+    )
     labels = [*(group.label for group in groups), None]  # a gap that is undefined points at -1
     return {
         "groups": {

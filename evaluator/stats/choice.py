@@ -58,9 +58,8 @@ def choose(
         wanted = replace(wanted, bound=min(goal.capacity / scenario.volume_of(table), 1))
 
     # A cut at a negative's score only adds false alarms to the cut above it. Where that cannot help, skip it.
-    every_score = (
-        confidence is not None or goal.objective == "mcc" or (goal.objective == "cost" and _unusual(costs))
-    )
+    every_score = confidence is not None or goal.objective == "mcc"
+    every_score |= goal.objective == "cost" and costs.false_alarms_may_pay
     cuts = np.append(table.distinct_scores() if every_score else table.positives.scores, np.inf)
     if goal.objective == "cost":
         merit = -costs.at(cuts)[::-1]
@@ -91,12 +90,6 @@ def best_cut(goal: Goal, merit: Floats, allowed: Bools) -> Ints:
     if goal.objective == "precision":
         return np.asarray(tied.shape[-1] - 1 - tied[..., ::-1].argmax(-1))
     return np.asarray(tied.argmax(-1))
-
-
-def _unusual(costs: Costs) -> bool:
-    """Whether a false alarm might cost less than clearing the same case."""
-    fp, tn = costs.scenario.fp, costs.scenario.tn
-    return fp.fixed < tn.fixed or fp.column is not None or tn.column is not None
 
 
 def _check(table: CountTable, goal: Goal, confidence: float | None, scenario: Scenario) -> None:

@@ -96,6 +96,17 @@ class Costs:
         return float(miss / false_alarm) if miss > 0 and false_alarm > 0 else np.nan
 
     @property
+    def false_alarms_may_pay(self) -> bool:
+        """Whether flagging a negative might save money. If not, the best cut is at a positive's score."""
+        fp, tn = self.scenario.fp, self.scenario.tn
+        return fp.fixed < tn.fixed or any(
+            (sign * cost.times * amounts < 0).any()
+            for cost, sign in ((fp, 1), (tn, -1))
+            if cost.column is not None
+            and (amounts := self.amounts[cost.column].negatives.weights) is not None
+        )
+
+    @property
     def _to_volume(self) -> float:
         return self.scenario.volume_of(self.table) / self.table.total
 
@@ -112,8 +123,7 @@ def ratio_range(costs: Costs, threshold: float) -> tuple[float, float]:
     if np.isnan(costs.ratio):
         costs = replace(costs, scenario=Scenario.from_dict({"fp": 1, "fn": 1}))
     table = costs.table
-    # With equal costs in a class, the cheapest cut is always at a positive's score.
-    rivals = table.distinct_scores() if costs.scenario.columns else table.positives.scores
+    rivals = table.distinct_scores() if costs.false_alarms_may_pay else table.positives.scores
     parts = costs.by_outcome(np.append(rivals, [np.inf, threshold]))
     positives, negatives = (side[:-1] - side[-1] for side in (parts.tp + parts.fn, parts.fp + parts.tn))
     break_even = ratio(-negatives, positives) * costs.ratio

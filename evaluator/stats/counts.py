@@ -46,6 +46,10 @@ class ClassScores:
     def __len__(self) -> int:
         return len(self.scores)
 
+    def take(self, entries: Ints) -> Self:
+        parts = {name: getattr(self, name) for name in ("scores", "weights", "squares", "highest")}
+        return replace(self, **{name: part[entries] for name, part in parts.items() if part is not None})
+
     @property
     def tops(self) -> Floats:
         """The highest score in each entry."""
@@ -86,10 +90,10 @@ class ClassScores:
     def _running_weight(self) -> tuple[Floats, Floats]:
         """Sums from each end, since subtracting one from the total would lose a small tail to rounding."""
         assert self.weights is not None
-        return (
-            np.cumulative_sum(self.weights, include_initial=True),
-            np.cumulative_sum(self.weights[::-1], include_initial=True)[::-1],
-        )
+        before, onward = np.zeros((2, len(self) + 1))
+        np.cumsum(self.weights, out=before[1:])
+        np.cumsum(self.weights[::-1], out=onward[-2::-1])
+        return before, onward
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
+from threading import Lock
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakKeyDictionary
 
@@ -14,15 +15,19 @@ Result = TypeVar("Result")
 
 
 def once_each(work: Callable[[Item, *Details], Result]) -> Callable[[Item, *Details], Result]:
-    """Remember a result for as long as its first argument lives, and no longer. It must not hold that."""
-    results: WeakKeyDictionary[Item, dict[tuple[*Details], Result]] = WeakKeyDictionary()
+    """Remember a result for as long as its first argument lives, and no longer. It must not hold that.
+
+    A thread that asks for a result in the making waits for it.
+    """
+    results: WeakKeyDictionary[Item, dict[tuple[*Details], tuple[Lock, list[Result]]]] = WeakKeyDictionary()
 
     @wraps(work)
     def remembered(item: Item, *details: *Details) -> Result:
-        known = results.setdefault(item, {})
-        if details not in known:
-            known[details] = work(item, *details)
-        return known[details]
+        making, made = results.setdefault(item, {}).setdefault(details, (Lock(), []))
+        with making:
+            if not made:
+                made.append(work(item, *details))
+        return made[0]
 
     return remembered
 

@@ -17,8 +17,8 @@ _ROWS_TO_SPOT_AN_ID = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    #: Each row's index in `labels`.
-    codes: Ints
+    #: Each row's index in `labels`. A byte a row, since those of every column are kept.
+    codes: NDArray[np.uint8]
     #: Plain text, all different.
     labels: tuple[str, ...]
     #: The index of the group that pools the rarest values, and of the group of missing values.
@@ -119,4 +119,4 @@ def _with_missing(codes: Ints, labels: Sequence[str], pooled: int | None = None)
         while label in distinct:
             label += "*"
         distinct.append(label)
-    return Grouping(codes, tuple(distinct), pooled, missing)
+    return Grouping(codes.astype(np.uint8), tuple(distinct), pooled, missing)

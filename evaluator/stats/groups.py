@@ -1,17 +1,18 @@
 """A count table for each group, and the gaps between groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.stats.arrays import Floats, Ints
-from evaluator.stats.counts import CountTable
+from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import in_parallel
 from evaluator.stats.grouping import Grouping
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions
+from evaluator.stats.ranks import ranked_rows
 
 #: With fewer real cases than this behind it, a rate is too uncertain to judge.
 FEWEST_CASES = 10
@@ -45,19 +46,18 @@ def group_tables(
     predictions: Predictions, grouping: Grouping, whole: CountTable | None = None
 ) -> list[Group]:
     """In the order of the labels. With `whole`, groups share its assumed prevalence and so add up to it."""
-    size = len(grouping.labels)
-    codes = grouping.codes.astype(np.min_scalar_type(size))  # small integers get a radix sort
-    order = np.argsort(codes, kind="stable")
-    members = np.split(order, np.searchsorted(codes[order], np.arange(1, size, dtype=codes.dtype)))
+    size, ranked = len(grouping.labels), ranked_rows(predictions)
+    table = CountTable.of(predictions) if whole is None else whole
 
-    def group(index: int) -> Group:
-        table = CountTable.of(predictions.take(members[index]))
-        if whole is not None:
-            sides = zip(table.classes, whole.classes, strict=True)
-            table = CountTable(*(replace(side, scale=like.scale) for side, like in sides))
-        return Group(grouping.labels[index], len(members[index]), table)
+    def parts(side: int) -> list[ClassScores]:
+        codes = grouping.codes[ranked[side]]
+        entries = np.argsort(codes, stable=True)  # a radix sort, which leaves each group's scores in order
+        ends = np.bincount(codes, minlength=size).cumsum()
+        return list(map(table.classes[side].take, np.split(entries, ends[:-1])))
 
-    return in_parallel(group, range(size), len(predictions))
+    rows = np.bincount(grouping.codes, minlength=size).tolist()
+    tables = map(CountTable, *in_parallel(parts, range(2), len(predictions)))
+    return list(map(Group, grouping.labels, rows, tables))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.differences import FALSE_ALARMS, corrected
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.errors import is_wrong
-from evaluator.stats.grouping import Grouping, is_id, split
+from evaluator.stats.grouping import Grouping
 from evaluator.stats.groups import FEWEST_CASES
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.tally import weight_by
@@ -40,27 +40,24 @@ class SliceSearch:
     tests: int
 
 
-def slice_groupings(frame: Any) -> dict[str, Grouping]:
-    """A pandas frame's columns as groups, but for ids. Leave out the truth, the scores and the weights."""
-    return {str(name): split(column) for name, column in frame.items() if not is_id(column)}
-
-
 def worst_slices(
     predictions: Predictions, threshold: float, groupings: Mapping[str, Grouping]
 ) -> SliceSearch:
     """Each class's errors are tested apart, so a slice is never blamed for its mix of classes."""
-    cells = 2 * ~predictions.is_positive + is_wrong(predictions, threshold)
-    weight = predictions.weight
-    squares = weight**2 if predictions.sampled and weight is not None else None
-    tested = {}
-    for column, grouping in groupings.items():
-        size, codes = 4 * len(grouping.labels), 4 * grouping.codes + cells
+    cells = 2 * (~predictions.is_positive).view(np.uint8) + is_wrong(predictions, threshold)
+    weight, squares = predictions.weight, predictions.squares
+
+    def test(grouping: Grouping) -> tuple[Floats, Floats, Floats]:
+        size, codes = 4 * len(grouping.labels), (4 * grouping.codes + cells).astype(np.intp)
         counts = weight_by(codes, size, weight).reshape(-1, 2, 2)
         variances = counts if squares is None else weight_by(codes, size, squares).reshape(-1, 2, 2)
         rate, elsewhere, p = _test(counts, variances)
         if grouping.pooled is not None:
             p[grouping.pooled] = np.nan
-        tested[column] = rate, elsewhere, p
+        return rate, elsewhere, p
+
+    results = in_parallel(test, groupings.values(), len(predictions))
+    tested = dict(zip(groupings, results, strict=True))
     tests = sum(int(np.isfinite(p).sum()) for *_, p in tested.values())
 
     found = []

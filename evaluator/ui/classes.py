@@ -6,8 +6,7 @@ from functools import partial
 import streamlit as st
 
 from evaluator import formats
-from evaluator.analysis import NO_ROWS
-from evaluator.inputs.dataset import MulticlassDataset
+from evaluator.inputs.dataset import NO_ROWS, MulticlassDataset
 from evaluator.stats.errors import class_cell_rows
 from evaluator.stats.multiclass import ClassCounts, class_notices
 from evaluator.ui import cases, errors, frame, mount

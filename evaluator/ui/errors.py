@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from evaluator import formats
-from evaluator.analysis import NO_ROWS, Analysis
+from evaluator.analysis import Analysis
 from evaluator.board.stops import threshold_label
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.dataset import NO_ROWS, Dataset
 from evaluator.notices import InputError
 from evaluator.stats.counts import CountTable
 from evaluator.stats.errors import cell_rows, flips, mistaken_rows
@@ -90,11 +89,6 @@ def outline(emitted: str) -> None:
     st.html(f'<style>.tl [data-emit="{emitted}"] {{ box-shadow: inset 0 0 0 3px var(--tl-ink); }}</style>')
 
 
-def _rows(dataset: Dataset) -> pd.DataFrame:
-    assert dataset.source.rows is not None
-    return dataset.source.rows
-
-
 def _outcomes(workspace: Workspace, analysis: Analysis, chosen: str) -> None:
     dataset, threshold = analysis.dataset, workspace.threshold
     predictions = dataset.predictions
@@ -108,7 +102,7 @@ def _outcomes(workspace: Workspace, analysis: Analysis, chosen: str) -> None:
             if chosen == "mistakes"
             else cell_rows(predictions, chosen, threshold)
         )
-        return Cases.of(_rows(dataset), calls, found, outcomes=1)
+        return Cases.of(dataset.source.needed_rows(), calls, found, outcomes=1)
 
     scored = f"at threshold {threshold_label(threshold, analysis.table)}", "Surest first"
     note, order = ("", "In file order") if dataset.labels_only else scored
@@ -187,7 +181,9 @@ def _flips(
     def build() -> Cases:
         calls = {side.name: outcome_column(side.predictions, side.threshold) for side in (before, after)}
         calls |= {name: predictions.score for name, predictions in scores.items()}
-        return Cases.of(_rows(dataset), calls, np.concatenate([found.broken, found.fixed]), outcomes=2)
+        return Cases.of(
+            dataset.source.needed_rows(), calls, np.concatenate([found.broken, found.fixed]), outcomes=2
+        )
 
     note = f"{len(found.broken):,} newly wrong, then {len(found.fixed):,} newly right"
     cases.show(workspace, key, build, "Calls that flip", note, order="Newly wrong first")

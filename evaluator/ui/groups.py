@@ -4,13 +4,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from evaluator import formats
-from evaluator.analysis import NO_ROWS, Analysis
+from evaluator.analysis import Analysis
 from evaluator.board.stops import threshold_label
-from evaluator.stats.slices import slice_groupings, worst_slices
+from evaluator.inputs.dataset import NO_ROWS
+from evaluator.stats.slices import worst_slices
 from evaluator.ui import mount
 from evaluator.ui.state import Workspace
 from evaluator.ui.text import say
-from evaluator.views.groups import group_columns, groups_board, slice_words
+from evaluator.views.groups import group_columns, groups_board, slice_groupings, slice_words
 
 _MOST_SUGGESTED = 5
 
@@ -20,7 +21,7 @@ def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> N
     if source.rows is None:
         say(f"The cases cannot be split into groups. {NO_ROWS}", "info")
         return
-    columns = workspace.remember("group-columns", lambda: group_columns(source))
+    columns = group_columns(source)
     if not columns:
         say(
             "This data has no column to split by. Add one to the file, such as region, age or device.", "info"
@@ -43,7 +44,7 @@ def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> N
     )
 
     predictions, threshold = analysis.dataset.predictions, workspace.threshold
-    groupings = workspace.remember("groupings", lambda: slice_groupings(analysis.rows[columns]))
+    groupings = slice_groupings(source)
     search = workspace.remember(
         ("slices", threshold), lambda: worst_slices(predictions, threshold, groupings)
     )

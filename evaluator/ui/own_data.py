@@ -9,7 +9,7 @@ from evaluator import formats
 from evaluator.inputs.conversions import from_counts
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError
-from evaluator.ui import settings, state
+from evaluator.ui import ahead, settings, state
 from evaluator.ui.draft import Draft
 from evaluator.ui.roles import RoleForm
 from evaluator.ui.text import explain, say
@@ -110,6 +110,8 @@ def _saved_settings() -> None:
 def _confirm(draft: Draft) -> None:
     with st.spinner("Checking the rows"):
         reading = draft.reading
+    if reading.dataset:
+        ahead.prepare(reading.dataset)
     facts = [draft.file.name]
     if reading.table:
         rows, columns = reading.table.rows, len(reading.table.frame.columns)

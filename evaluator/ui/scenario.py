@@ -85,8 +85,8 @@ def _real_use(workspace: Workspace, analysis: Analysis, fields: Fields) -> None:
 
 
 def _cost_columns(analysis: Analysis) -> list[str]:
-    described = group_columns(analysis.dataset.source)
-    offered = [name for name in described if analysis.column(name).dtype.kind in "iuf"]
+    source = analysis.dataset.source
+    offered = [name for name in group_columns(source) if source.column(name).dtype.kind in "iuf"]
     return list(dict.fromkeys([*offered, *analysis.scenario.columns]))
 
 

@@ -7,10 +7,9 @@ from evaluator.analysis import Analysis
 from evaluator.board.format import Board, Frames
 from evaluator.board.stops import MOST_STOPS
 from evaluator.inputs.dataset import Source
-from evaluator.inputs.options import quoted
-from evaluator.notices import InputError
 from evaluator.stats.arrays import Floats
-from evaluator.stats.grouping import is_id, split
+from evaluator.stats.effort import in_parallel, once_each
+from evaluator.stats.grouping import Grouping, is_id
 from evaluator.stats.groups import FEWEST_CASES, GAPS, Group, group_tables, largest_gaps
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.slices import Slice
@@ -29,6 +28,7 @@ GAP_NAMES = {
 _MOST_FRAMES = 8000
 
 
+@once_each
 def group_columns(source: Source) -> list[str]:
     """The columns that describe a case, the chosen group first: not its id, truth, scores or weight."""
     if (rows := source.rows) is None:
@@ -47,19 +47,22 @@ def group_columns(source: Source) -> list[str]:
         for name, column in rows.items()
         if name not in used and name != chosen and (column.dtype.kind in "iuf" or not is_id(column))
     ]
-    others.sort(
-        key=lambda name: rows[name].dtype.kind in "iuf"
-    )  # a region makes better groups than an amount
+    others.sort(key=lambda name: rows[name].dtype.kind in "iuf")  # a region beats an amount for groups
     return others if chosen is None else [chosen, *others]
+
+
+@once_each
+def slice_groupings(source: Source) -> dict[str, Grouping]:
+    """What to search for the worst slices: each of `group_columns` whose values repeat or are measured."""
+    columns = [name for name in group_columns(source) if not is_id(source.column(name))]
+    return dict(zip(columns, in_parallel(source.grouping, columns, source.needed_rows().size), strict=True))
 
 
 def groups_board(
     analysis: Analysis, column: str, include: Iterable[float] = (), stretched: bool | None = None
 ) -> Board:
-    dataset, rows = analysis.dataset, analysis.dataset.source.rows
-    if rows is None or column not in rows:
-        raise InputError(f"There is no column {quoted(column)} to split the cases by.")
-    groups = group_tables(dataset.predictions, split(rows[column]), analysis.table)
+    dataset = analysis.dataset
+    groups = group_tables(dataset.predictions, dataset.source.grouping(column), analysis.table)
     panels = Panels.of(analysis, include, stretched, min(MOST_STOPS, _MOST_FRAMES // len(groups)))
     thresholds = panels.control.values
     frames = count_frames(panels.counts) | _gap_frames(groups, thresholds)

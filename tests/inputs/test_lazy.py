@@ -46,7 +46,7 @@ def test_bins_are_exact_at_round_thresholds(lazy, in_bins, case):
 def test_eager_frames_keep_their_rows():
     for frame in (table(), pl.DataFrame(table())):
         analysis = analysed(frame, {})
-        assert len(analysis.rows) == len(LABEL)
+        assert len(analysis.dataset.source.rows) == len(LABEL)
         assert analysis.areas.roc_auc == pytest.approx(metrics.roc_auc_score(LABEL, SCORE))
 
 

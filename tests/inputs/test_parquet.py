@@ -28,7 +28,7 @@ def read(path, **options):
 
 def test_small_parquet_is_loaded(path):
     analysis = read(path)
-    assert len(analysis.rows) == ROWS
+    assert len(analysis.dataset.source.rows) == ROWS
     assert_agrees(analysis, analysed(table(), {}))
 
 
@@ -42,7 +42,7 @@ def test_large_parquet_is_counted(path, monkeypatch):
 
 def test_what_needs_rows_gets_them_while_they_fit(path, monkeypatch):
     monkeypatch.setattr(parquet, "MOST_ROWS_LOADED", 100)
-    assert len(read(path, group="site").rows) == ROWS
+    assert len(read(path, group="site").dataset.source.rows) == ROWS
     monkeypatch.setattr(parquet, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="cannot have groups"):
         read(path, group="site")

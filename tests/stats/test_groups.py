@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
+from evaluator.inputs.dataset import Source
 from evaluator.stats.counts import CELLS, CountTable
 from evaluator.stats.grouping import split
 from evaluator.stats.groups import group_tables, largest_gaps
 from evaluator.stats.predictions import Predictions
-from evaluator.stats.slices import slice_groupings, worst_slices
+from evaluator.stats.slices import worst_slices
+from evaluator.views.groups import slice_groupings
 from tests.strategies import predictions
 
 
@@ -103,14 +105,13 @@ def cases():
     region = random.choice(list("nesw"), 4000)
     truth = random.random(4000) < np.where(region == "n", 0.6, 0.1)
     frame = pd.DataFrame({"id": np.arange(4000), "region": region, "age": random.uniform(20, 80, 4000)})
-    return Predictions(truth, random.normal(2 * truth - 1.0)), frame.assign(
-        name=frame["id"].map("case {}".format)
-    )
+    frame["name"] = frame["id"].map("case {}".format)
+    return Predictions(truth, random.normal(2 * truth - 1.0)), frame
 
 
 def test_another_prevalence_is_not_a_bad_slice_and_ids_are_not_searched(cases):
     model, frame = cases
-    groupings = slice_groupings(frame)
+    groupings = slice_groupings(Source(rows=frame))
     assert list(groupings) == ["region", "age"]
     search = worst_slices(model, 0.8, groupings)
     assert (search.worst, search.tests) == ([], 16)
@@ -120,9 +121,11 @@ def test_a_planted_slice_is_found_with_fishers_p(cases):
     model, frame = cases
     inside = (frame["region"] == "w").to_numpy()
     model = replace(model, score=model.score - 1.5 * (inside & model.is_positive))
-    (found,) = worst_slices(model, 0, slice_groupings(frame)).worst
+    (found,) = worst_slices(model, 0, slice_groupings(Source(rows=frame))).worst
     assert (found.column, found.label, found.kind, found.rows) == ("region", "w", "misses", inside.sum())
     table = pd.crosstab(inside[model.is_positive], model.score[model.is_positive] < 0)
     assert np.log(found.p) == pytest.approx(np.log(fisher_exact(table, alternative="greater").pvalue))
     heavy = replace(model, weight=np.full(4000, 1000.0), sampled=True)
-    assert np.log(worst_slices(heavy, 0, slice_groupings(frame)).worst[0].p) == pytest.approx(np.log(found.p))
+    assert np.log(worst_slices(heavy, 0, slice_groupings(Source(rows=frame))).worst[0].p) == pytest.approx(
+        np.log(found.p)
+    )
