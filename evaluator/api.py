@@ -14,9 +14,8 @@ from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.inputs.keywords import as_number, as_paths, naming_keywords, read_options
 from evaluator.inputs.labels import spelling
-from evaluator.inputs.options import listed, quoted
 from evaluator.inputs.reading import from_frame, read_file
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.point import Point
 from evaluator.report.result import Result
 from evaluator.report.settings import Settings, amended

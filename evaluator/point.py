@@ -6,8 +6,7 @@ from functools import cached_property
 
 from evaluator import formats
 from evaluator.analysis import AREA_NAMES, CALIBRATION_NAMES, Analysis
-from evaluator.inputs.options import listed, quoted
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.benefit import net_benefit
 from evaluator.stats.calibration import NOT_PROBABILITIES
 from evaluator.stats.choice import Choice

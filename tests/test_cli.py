@@ -1,4 +1,5 @@
 import json
+import re
 from functools import reduce
 from pathlib import Path
 
@@ -88,3 +89,9 @@ def test_nothing_is_saved_unless_every_folder_exists(evaluate, tmp_path):
     first, second = tmp_path / "metrics.json", tmp_path / "absent" / "code.py"
     assert evaluate(CLEAN, "--save-metrics", str(first), "--save-code", str(second)).exit_code == 2
     assert not first.exists()
+
+
+def test_the_terminal_words_costs_as_the_pages_do(evaluate):
+    text = evaluate(CLEAN, "--goal=cost", "--cost-fp=1.75", "--cost-fn=20", "--currency=€").output
+    assert re.search(r"Total cost +€1\.75", text)
+    assert "while a miss costs at least 0.5 times as much as a false alarm" in text

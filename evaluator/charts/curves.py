@@ -20,18 +20,18 @@ SWEEP_STYLES: Mapping[str, tuple[str, str]] = {
 }
 
 
-def pr_line(counts: Counts, name: str = "Precision", shade: str = "accent") -> Trace:
+def pr_line(counts: Counts) -> Trace:
     """In steps, so that the area under it is the average precision."""
     recall, precision = (METRICS[key].compute(counts) for key in ("recall", "precision"))
     precision[0] = precision[1]  # undefined with nobody flagged: the first step starts level
     keep = theme.visible(recall, precision)
-    return theme.line(recall[keep].round(5), precision[keep].round(5), name, shade, shape="vh")
+    return theme.line(recall[keep].round(5), precision[keep].round(5), "Precision", shape="vh")
 
 
-def roc_line(counts: Counts, name: str = "Recall", shade: str = "accent") -> Trace:
+def roc_line(counts: Counts) -> Trace:
     false_alarms, recall = (METRICS[key].compute(counts) for key in ("false_alarm_rate", "recall"))
     keep = theme.visible(false_alarms, recall)
-    return theme.line(false_alarms[keep].round(5), recall[keep].round(5), name, shade)
+    return theme.line(false_alarms[keep].round(5), recall[keep].round(5), "Recall")
 
 
 def pr_band(table: CountTable) -> Trace:

@@ -9,8 +9,8 @@ from evaluator.charts.theme import Figure, Trace
 from evaluator.stats.arrays import Floats
 
 
-def filled(trace: Trace, shade: str = "accent-faint") -> Trace:
-    return {**trace, "fill": "tozeroy", "fillcolor": theme.colour(shade)}
+def filled(trace: Trace) -> Trace:
+    return {**trace, "fill": "tozeroy", "fillcolor": theme.colour("accent-faint")}
 
 
 def running_share_chart(positions: Floats, shares: Floats, most: int, target: float) -> Figure:

@@ -13,6 +13,7 @@ from evaluator.notices import InputError
 from evaluator.report.exports import EXPORTS
 from evaluator.report.settings import Settings, amended
 from evaluator.stats.scenario import Scenario
+from evaluator.views.scenario import ONE_CASE
 
 Command = Callable[..., None]
 _SCENARIO = ("cost_fp", "cost_fn", "cost_tp", "cost_tn", "prevalence", "volume", "currency")
@@ -59,12 +60,7 @@ choice_options = _options(
     ),
     *(
         click.option(f"--cost-{cell}", type=cost, help=f"What {outcome} costs: a number or a column.")
-        for cell, outcome in {
-            "fp": "a false alarm",
-            "fn": "a miss",
-            "tp": "a catch",
-            "tn": "an all-clear",
-        }.items()
+        for cell, outcome in ONE_CASE.items()
     ),
     click.option("--prevalence", type=number, help="The share of positives in real use."),
     click.option("--volume", type=number, help="The number of cases that costs and a capacity refer to."),
@@ -85,12 +81,7 @@ save_options = _options(
 def settings_from(given: Given) -> Settings:
     """The saved ones, if any, under whatever was typed."""
     saved = Settings.from_file(given["settings"]) if given.get("settings") else Settings()
-    typed = {
-        option.name: given[option.name]
-        for option in fields(ReadOptions)
-        if given[option.name] not in (None, ())
-    }
-    read = replace(saved.read, **typed)
+    read = ReadOptions(**{option.name: given[option.name] for option in fields(ReadOptions)}).over(saved.read)
     if (read.scores, read.positive) != (saved.read.scores, saved.read.positive):
         read = replace(read, score_means=given["score_means"])  # what was saved spoke of the others
     scenario = amended(saved.scenario, {name: given.get(name) for name in _SCENARIO})

@@ -51,9 +51,10 @@ def _as_array(name: str, values: Any) -> Any:
     if hasattr(values, "to_arrow") and not hasattr(values, "columns"):  # Polars
         values = values.to_arrow().to_pandas()
     if isinstance(values, pd.Series) and not isinstance(values.dtype, np.dtype):
-        return values.reset_index(drop=True)
+        return values.reset_index(drop=True).copy()
     try:
-        array = np.asarray(values)
+        # Scores and weights are kept, and must not follow the caller's later changes.
+        array = np.array(values, copy=None if name == "y_true" else True)
     except ValueError as error:
         raise InputError(f"The rows of {name} differ in length.") from error
     if array.ndim == 2 and array.shape[1] == 1:
@@ -70,7 +71,7 @@ def _from_clean(y_true: Any, y_score: Any, sample_weight: Any = None) -> Dataset
     if not (_is_plain(y_true, "biuf") and _is_plain(y_score, "biuf")):
         return None
     kind = y_true.dtype.kind
-    is_positive = y_true if kind == "b" else y_true == 1
+    is_positive = y_true.copy() if kind == "b" else y_true == 1
     if kind == "f" and np.count_nonzero(y_true) != np.count_nonzero(is_positive):
         return None
     if kind in "iu" and not 0 <= np.bitwise_or.reduce(y_true) <= 1:

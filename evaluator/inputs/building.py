@@ -14,10 +14,10 @@ from evaluator.inputs.decimals import complement, from_percent
 from evaluator.inputs.labels import MISSING, STRAY, negative_name
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.meaning import is_lone_confidence
-from evaluator.inputs.options import ReadOptions, listed, quoted
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.roles import Roles
 from evaluator.inputs.table import Table, numbered
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.arrays import Bools, Floats
 from evaluator.stats.bins import pooled
 from evaluator.stats.predictions import ClassPredictions, Predictions

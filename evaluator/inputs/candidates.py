@@ -11,8 +11,8 @@ from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.inputs.meaning import could_be_confidence
 from evaluator.inputs.names import ClassFinder, words
 from evaluator.inputs.numbers import MISSING_WORDS
-from evaluator.inputs.options import Question, listed, quoted
-from evaluator.notices import InputError
+from evaluator.inputs.options import Question
+from evaluator.notices import InputError, listed, quoted
 
 _ROWS_COMPARED = 100_000
 _OUTPUTS = ("score", "predicted")

@@ -8,8 +8,8 @@ import numpy as np
 from evaluator.inputs.columns import Column
 from evaluator.inputs.labels import Classes, in_order, is_whole_number
 from evaluator.inputs.names import ClassFinder, Mention, Words, says, words
-from evaluator.inputs.options import Question, listed, quoted
-from evaluator.notices import InputError, Notice
+from evaluator.inputs.options import Question
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.arrays import Floats
 
 

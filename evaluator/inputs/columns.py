@@ -12,8 +12,8 @@ from evaluator.inputs.labels import MISSING, Classes, label_key
 from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.inputs.names import Rule, rules_for
 from evaluator.inputs.numbers import MISSING_WORDS, Numbers, parse_numbers
-from evaluator.inputs.options import Question, quoted
-from evaluator.notices import InputError
+from evaluator.inputs.options import Question
+from evaluator.notices import InputError, quoted
 from evaluator.stats.arrays import Floats, Ints
 
 _SAMPLE_ROWS = 1_000

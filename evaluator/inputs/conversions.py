@@ -8,8 +8,7 @@ import numpy as np
 from evaluator.inputs.dataset import Dataset, MulticlassDataset, Source
 from evaluator.inputs.decimals import complement
 from evaluator.inputs.labels import Classes, choose_positive, negative_name
-from evaluator.inputs.options import quoted
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, quoted
 from evaluator.stats import class_probabilities
 from evaluator.stats.arrays import Floats
 from evaluator.stats.bins import pooled

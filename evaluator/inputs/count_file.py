@@ -8,9 +8,9 @@ import orjson
 import pandas as pd
 
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
-from evaluator.inputs.options import ReadOptions, quoted
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Counted, Table
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, quoted, without_ids
 from evaluator.stats.arrays import Floats
 from evaluator.stats.bins import pooled
 from evaluator.stats.predictions import Tally
@@ -40,7 +40,7 @@ def count_file(dataset: Dataset | MulticlassDataset) -> bytes:
         "negative": dataset.negative,
         "labels_only": dataset.labels_only,
         "dropped": source.dropped,
-        "notices": [asdict(notice) for notice in source.notices],
+        "notices": [asdict(without_ids(notice)) for notice in source.notices],
         "entries": {name: values for name, values in columns.items() if values is not None},
     }
     return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import pandas as pd
 
 from evaluator.inputs.engines import Lazy, fetch

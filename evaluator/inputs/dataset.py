@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evaluator.inputs.options import ReadOptions, listed, quoted
-from evaluator.notices import InputError, Notice
+from evaluator.inputs.options import ReadOptions
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.effort import once_each
 from evaluator.stats.grouping import Grouping, split
 from evaluator.stats.predictions import ClassPredictions, Predictions

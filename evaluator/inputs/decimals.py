@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.inputs.options import quoted
-from evaluator.notices import InputError
+from evaluator.notices import InputError, quoted
 from evaluator.stats.arrays import Floats
 
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(64)])

@@ -12,20 +12,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from evaluator.inputs.count_file import is_count_file, read_count_file
 from evaluator.inputs.delimited import Content, Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
 from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, check_size
-from evaluator.inputs.options import Question, ReadOptions, quoted
+from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.table import Table
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, quoted
 
 _GZIP, _ZIP, PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _FENCE = re.compile(rb"\s*```\w*")
 # A comment before JSON is an error, but one that the JSON parser words best.
 _JSON = re.compile(rb'(\s*(//|#)[^\r\n]*[\r\n])*\s*(\{\s*["}]|\[\s*[\[{\]])')
+_LONG_NUMBER = re.compile(rb"[\s,:\[-]\d{16}")
 _SHEET_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _FORMATS = "CSV or other delimited text, Excel, Parquet, JSON or JSON Lines"
 
@@ -130,19 +132,31 @@ def _read_parquet(data: Content, progress: Progress) -> pa.Table:
 
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
-    if any(map(pa.types.is_struct, table.schema.types)):
+    while any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten().replace_schema_metadata()
+    for place, cells in enumerate(table.columns):
+        # Beside an empty cell, pandas would round a long id to a float.
+        if pa.types.is_integer(cells.type) and cells.null_count and _has_long_numbers(cells):
+            table = table.set_column(place, table.column_names[place], cells.cast(pa.string()))
     return _as_records(with_index_as_columns(table.to_pandas()))
 
 
+def _has_long_numbers(whole: pa.ChunkedArray) -> bool:
+    return any(abs(end or 0) > 2**53 for end in pc.min_max(whole).as_py().values())
+
+
 def _load_json(text: bytes) -> Any:
+    # Long whole numbers stay text, as in a CSV file.
+    whole = (lambda digits: digits if len(digits) > 15 else int(digits)) if _LONG_NUMBER.search(text) else int
     try:
         try:
-            return json.loads(text)
+            return json.loads(text, parse_int=whole)
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 raise
-            return json.loads(b"[" + re.sub(rb"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", b",", text) + b"]")
+            return json.loads(
+                b"[" + re.sub(rb"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", b",", text) + b"]", parse_int=whole
+            )
     except json.JSONDecodeError as error:
         raise InputError(f"The JSON is broken in line {error.lineno}: {error.msg}.") from error
 

@@ -8,9 +8,9 @@ from itertools import chain, takewhile
 from evaluator.inputs.limits import check_width
 from evaluator.inputs.names import rules_for
 from evaluator.inputs.numbers import MISSING_WORDS
-from evaluator.inputs.options import Question, listed
+from evaluator.inputs.options import Question
 from evaluator.inputs.table import numbered
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed
 
 HEAD_ROWS = 200
 _NUMBER = re.compile(r"[\[(]*\s*[+−-]?[.,]?\d[\d\s.,;'’e+-]*%?[\])]*|[+-]?inf", re.IGNORECASE)

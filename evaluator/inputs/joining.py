@@ -11,9 +11,9 @@ import pandas as pd
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.inputs.labels import label_key
 from evaluator.inputs.names import rules_for
-from evaluator.inputs.options import Question, ReadOptions, listed, quoted
+from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.table import Table, submitted
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.arrays import Ints
 from evaluator.stats.predictions import Predictions
 
@@ -71,8 +71,7 @@ def join_models(datasets: Sequence[Dataset | MulticlassDataset], options: ReadOp
             raise InputError(
                 f"The files {files} differ in the true label of id {listed(ids[0].iloc[rows[0][differs]])}."
             )
-        for column, predictions in part.models.items():
-            name = PurePath(part.source.name).stem + (f": {column}" if len(part.models) > 1 else "")
+        for name, predictions in named_after_file(part).items():
             name += f" #{len(models) + 1}" if name in models else ""
             models[name] = replace(first, score=predictions.score[places])
     source = replace(
@@ -84,6 +83,12 @@ def join_models(datasets: Sequence[Dataset | MulticlassDataset], options: ReadOp
         notices=(*dict.fromkeys(notice for source in sources for notice in source.notices), *notices),
     )
     return replace(parts[0], models=models, source=source)
+
+
+def named_after_file(dataset: Dataset) -> dict[str, Predictions]:
+    """Its models, as they are called beside those of other files."""
+    stem, several = PurePath(dataset.source.name).stem, len(dataset.models) > 1
+    return {f"{stem}: {column}" if several else stem: model for column, model in dataset.models.items()}
 
 
 def _is_one_hot(columns: pd.DataFrame) -> bool:

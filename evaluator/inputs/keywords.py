@@ -11,8 +11,8 @@ from typing import Any
 
 from evaluator.inputs.decimals import number
 from evaluator.inputs.labels import spelling
-from evaluator.inputs.options import ReadOptions, flag, listed, quoted, reworded
-from evaluator.notices import InputError
+from evaluator.inputs.options import ReadOptions, flag, reworded
+from evaluator.notices import InputError, listed, quoted
 
 _KEYWORDS = {option.name: flag(option.name)[2:].replace("-", "_") for option in fields(ReadOptions)}
 

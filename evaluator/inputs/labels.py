@@ -10,8 +10,8 @@ from typing import Any
 
 from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.inputs.numbers import MISSING_WORDS
-from evaluator.inputs.options import Question, listed, quoted
-from evaluator.notices import InputError, Notice
+from evaluator.inputs.options import Question
+from evaluator.notices import InputError, Notice, listed, quoted
 
 #: Labels that say which of them is positive. Korean 양성 is absent: it means both positive and benign.
 PAIRS = (

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
@@ -16,10 +16,10 @@ from evaluator.inputs.labels import label_key
 from evaluator.inputs.limits import NeedsRows, check_width
 from evaluator.inputs.names import rules_for
 from evaluator.inputs.numbers import MISSING_WORDS, parse_numbers
-from evaluator.inputs.options import Question, ReadOptions, listed, quoted
+from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.roles import Roles
 from evaluator.inputs.table import Counted, Table, distinct_names, without_blank_rows
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.arrays import Floats
 from evaluator.stats.predictions import Tally
 

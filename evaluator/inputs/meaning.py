@@ -3,7 +3,8 @@
 import numpy as np
 
 from evaluator.inputs.names import CONFIDENCE, says
-from evaluator.inputs.options import Question, quoted
+from evaluator.inputs.options import Question
+from evaluator.notices import quoted
 from evaluator.stats.arrays import Floats
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
-from evaluator.notices import InputError
+from evaluator.notices import InputError, listed, quoted
 
-_MOST_LISTED = 12
-_LONGEST_QUOTED = 60
+#: The fields of `ReadOptions` that name one column.
+COLUMN_OPTIONS = ("truth", "predicted", "weight", "count", "group", "id")
 
 
 def _option(text: str, *choices: str) -> Any:
@@ -86,15 +86,3 @@ def reworded(message: str, names: Mapping[str, str]) -> str:
     """A message with the command line's options as another way in calls them, given by field."""
     by_flag = {flag(option): name for option, name in names.items()}
     return re.sub(r"(?<![^ (])--[a-z-]+", lambda found: by_flag.get(found[0], found[0]), message)
-
-
-def quoted(value: object) -> str:
-    """A user's text for a message: short, and with control characters made visible."""
-    text = str(value)
-    return repr(text if len(text) <= _LONGEST_QUOTED else f"{text[:_LONGEST_QUOTED]}…")
-
-
-def listed(values: Iterable[object]) -> str:
-    values = list(values)
-    rest = len(values) - _MOST_LISTED
-    return ", ".join(map(quoted, values[:_MOST_LISTED])) + (f" and {rest:,} more" if rest > 0 else "")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import pyarrow as pa
 import pyarrow.dataset
 
@@ -15,9 +15,9 @@ from evaluator.inputs.engines import engine_errors
 from evaluator.inputs.formats import from_arrow
 from evaluator.inputs.lazy import from_lazy
 from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, check_size
-from evaluator.inputs.options import ReadOptions, quoted
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Table, tidy
-from evaluator.notices import InputError
+from evaluator.notices import InputError, quoted
 
 #: With more rows than this, counting in place is much the faster.
 MOST_ROWS_LOADED = 20_000_000

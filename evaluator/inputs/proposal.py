@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from evaluator.inputs.candidates import best_named
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.roles import Roles
 from evaluator.inputs.table import Table
@@ -19,8 +18,6 @@ class Proposal:
     #: What stops the reading even so. It may be a question that has no proposed answer.
     problem: InputError | None
     classes: tuple[str, ...]
-    #: Columns that look like the "weight", "count" or "group", and are applied only when asked for.
-    suggestions: dict[str, str]
 
 
 def propose(table: Table, options: ReadOptions) -> Proposal:
@@ -40,8 +37,4 @@ def propose(table: Table, options: ReadOptions) -> Proposal:
             break
         questions.append(problem)
         options = replace(options, **problem.answer(problem.proposal))
-    columns = list(table.columns.values())
-    suggested = {
-        role: found[0].name for role in ("weight", "count", "group") if (found := best_named(columns, role))
-    }
-    return Proposal(roles.options, tuple(questions), problem, roles.class_names, suggested)
+    return Proposal(roles.options, tuple(questions), problem, roles.class_names)

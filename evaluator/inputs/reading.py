@@ -18,10 +18,10 @@ from evaluator.inputs.delimited import Content, Progress
 from evaluator.inputs.formats import PARQUET, from_arrow, parse, with_index_as_columns
 from evaluator.inputs.joining import join_models, join_truth
 from evaluator.inputs.limits import MAX_BYTES, NeedsRows, check_size
-from evaluator.inputs.options import ReadOptions, quoted
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.proposal import propose
 from evaluator.inputs.table import Table, tidy
-from evaluator.notices import InputError
+from evaluator.notices import InputError, quoted
 
 if TYPE_CHECKING:
     from evaluator.inputs.parquet import Parquet
@@ -71,7 +71,7 @@ def from_frame(frame: Any, options: ReadOptions) -> Dataset | MulticlassDataset:
     A lazy frame is counted by its own engine, and only the counts come back.
     """
     if not isinstance(frame, pd.DataFrame):
-        import narwhals as nw
+        import narwhals.stable.v2 as nw
 
         from evaluator.inputs.engines import engine_errors
         from evaluator.inputs.lazy import from_lazy

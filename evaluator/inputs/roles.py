@@ -19,11 +19,9 @@ from evaluator.inputs.labels import (
 from evaluator.inputs.meaning import could_be_confidence, score_meaning
 from evaluator.inputs.names import CONFIDENCE, ClassFinder, says
 from evaluator.inputs.numbers import MISSING_WORDS
-from evaluator.inputs.options import Question, ReadOptions, flag, listed, quoted
+from evaluator.inputs.options import COLUMN_OPTIONS, Question, ReadOptions, flag
 from evaluator.inputs.table import Table, submitted
-from evaluator.notices import InputError, Notice
-
-_COLUMN_OPTIONS = ("truth", "predicted", "weight", "count", "group", "id")
+from evaluator.notices import InputError, Notice, listed, quoted
 
 
 class Roles:
@@ -77,7 +75,7 @@ class Roles:
         self.options = replace(self.options, **settled)
 
     def _free(self) -> list[Column]:
-        taken = {*self.options.scores, *(getattr(self.options, option) for option in _COLUMN_OPTIONS)}
+        taken = {*self.options.scores, *(getattr(self.options, option) for option in COLUMN_OPTIONS)}
         return [column for name, column in self.table.columns.items() if name not in taken]
 
     def _note_guess(self, option: str, column: Column, what: str) -> None:
@@ -85,7 +83,7 @@ class Roles:
         self.notices.append(Notice("role_inferred", text))
 
     def _check_given_columns(self) -> None:
-        for option in _COLUMN_OPTIONS:
+        for option in COLUMN_OPTIONS:
             if (name := getattr(self.options, option)) is not None:
                 self._set(**{option: self._named(name, option)})
         self._set(scores=tuple(dict.fromkeys(self._named(name, "scores") for name in self.options.scores)))

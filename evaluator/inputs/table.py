@@ -14,8 +14,8 @@ from evaluator.inputs.columns import Column
 from evaluator.inputs.labels import label_key
 from evaluator.inputs.limits import check_width
 from evaluator.inputs.numbers import decimal_mark
-from evaluator.inputs.options import Question, ReadOptions, listed, quoted
-from evaluator.notices import InputError, Notice
+from evaluator.inputs.options import Question, ReadOptions
+from evaluator.notices import InputError, Notice, listed, quoted
 from evaluator.stats.arrays import Floats
 from evaluator.stats.predictions import Tally
 

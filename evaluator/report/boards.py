@@ -1,5 +1,6 @@
 """The pages' boards that apply to a result, cut to the same stops so that they share one threshold."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,8 +8,7 @@ import numpy as np
 
 from evaluator.board.format import Board, Control
 from evaluator.inputs.dataset import Source
-from evaluator.inputs.options import quoted
-from evaluator.notices import Notice
+from evaluator.notices import Notice, quoted
 from evaluator.point import Point
 from evaluator.report.result import Result
 from evaluator.stats.arrays import Floats
@@ -19,7 +19,7 @@ from evaluator.views.decide import decide_board
 from evaluator.views.explore import explore_board
 from evaluator.views.groups import groups_board
 from evaluator.views.holds import holds_for
-from evaluator.views.lineup import Lineup, entrants
+from evaluator.views.lineup import Lineup, entrants, rival_notices
 from evaluator.views.multiclass import multiclass_board
 from evaluator.views.panels import Panels
 from evaluator.views.present import present_board
@@ -75,10 +75,11 @@ def _two_classes(
     models = entrants([analysis.dataset, *result.rivals])
     if len(models) > 1 and analysis.table.has_both_classes:
         lineup = Lineup.of(analysis, models)
-        notices += lineup.notices
+        notices += [*rival_notices(analysis.dataset, result.rivals), *lineup.notices]
         hold = holds_for(lineup.contest)[0]
         # Models on different scales cannot share a threshold, so they are held at this one's recall.
-        start = None if hold == "threshold" else round(point.recall, 3)
+        # That is a floor, so rounding it up would move every model on to the next positive.
+        start = None if hold == "threshold" else math.floor(point.recall * 1000 + 1e-9) / 1000
         yield Section(
             "Models compared", compare_board(lineup, hold, stops if start is None else [start]), start
         )

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from html import escape
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.board import assets
-from evaluator.notices import Notice
+from evaluator.notices import Notice, without_ids
 from evaluator.point import Point
 from evaluator.report.boards import Section, sections
 from evaluator.report.decision import decision
@@ -21,8 +20,6 @@ from evaluator.views.multiclass import multiclass_board
 from evaluator.views.render import render
 
 _HERE = Path(__file__).parent
-#: These end with a list of the source's own values.
-_QUOTING_ROWS = ("duplicate_ids", "unmatched_ids")
 
 
 def report(result: Result) -> str:
@@ -62,19 +59,13 @@ def _page(template: str, result: Result, boards: list[Section], more: list[Notic
         heading=result.heading,
         threshold=result.threshold,
         sections=boards,
-        notices=[_without_ids(notice) for notice in dict.fromkeys([*result.notices, *more])],
+        notices=[without_ids(notice).message for notice in dict.fromkeys([*result.notices, *more])],
         styles=assets.styles() + (_HERE / "document.css").read_text("utf-8"),
         script=assets.script() + (_HERE / "document.js").read_text("utf-8"),
         plotly=_plotly(),
         fonts=_fonts(),
         **context,
     )
-
-
-def _without_ids(notice: Notice) -> str:
-    if notice.code not in _QUOTING_ROWS:
-        return notice.message
-    return re.split("['\"]", notice.message)[0] + "one of the files."
 
 
 def _fonts() -> list[str]:

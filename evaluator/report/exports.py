@@ -6,8 +6,7 @@ from pathlib import Path
 
 from evaluator.inputs.count_file import count_file
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import quoted
-from evaluator.notices import InputError
+from evaluator.notices import InputError, quoted
 from evaluator.report import rows
 from evaluator.report.result import Result
 from evaluator.report.snippet import PREDICTIONS_FILE, snippet

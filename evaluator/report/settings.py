@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from evaluator.analysis import Analysis
-from evaluator.inputs.options import ReadOptions, listed, quoted
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import opening
-from evaluator.notices import InputError
+from evaluator.notices import InputError, listed, quoted
 from evaluator.point import Point
 from evaluator.stats.goals import parse_goal
-from evaluator.stats.scenario import Cost, Scenario
-from evaluator.views.words import Options, Words, check_options, is_finite
+from evaluator.stats.scenario import Cost, Scenario, is_number
+from evaluator.views.words import LONGEST_NAME, MOST_OPTIONS, Options, Words
 
 FORMAT, VERSION = "threshold-lab-settings", 1
 _MOST_BYTES = 1_000_000
@@ -35,10 +35,10 @@ class Settings:
     options: Options = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        check_options(self.options)
-        if not (self.threshold is None or is_finite(self.threshold)):
+        _check_options(self.options)
+        if not (self.threshold is None or is_number(self.threshold)):
             raise InputError(f"The threshold must be a finite number, not {quoted(self.threshold)}.")
-        if not (self.confidence is None or (is_finite(self.confidence) and 0 < self.confidence < 1)):
+        if not (self.confidence is None or (is_number(self.confidence) and 0 < self.confidence < 1)):
             raise InputError(f"The confidence is a share between 0 and 1, not {quoted(self.confidence)}.")
         read = asdict(self.read)
         for text in (self.goal, self.tuned_on, *read.pop("scores"), *read.values()):
@@ -140,6 +140,16 @@ def fingerprint(analysis: Analysis) -> str:
         if side.weights is not None and side.squares is None:  # tables of counts often share their scores
             digest.update(f"{side.total:.0f}".encode())
     return digest.hexdigest()[:16]
+
+
+def _check_options(options: Options) -> None:
+    if len(options) > MOST_OPTIONS:
+        raise InputError(f"There is room for {MOST_OPTIONS} options, not {len(options)}.")
+    for name, threshold in options.items():
+        if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
+            raise InputError(f"An option needs a name of at most {LONGEST_NAME} characters.")
+        if not is_number(threshold):
+            raise InputError(f"The threshold of option {quoted(name)} must be a finite number.")
 
 
 def _changed(values: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:

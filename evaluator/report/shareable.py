@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.inputs.keywords import as_number
-from evaluator.inputs.options import listed, quoted
-from evaluator.notices import InputError
+from evaluator.notices import InputError, listed, quoted
 from evaluator.point import Point
 from evaluator.report.exports import EXPORTS, check_target, save
 from evaluator.report.result import Result

@@ -9,13 +9,19 @@ from evaluator import formats
 from evaluator.point import METRIC_NAMES, Point
 from evaluator.report.result import Result
 from evaluator.report.summary import Summary
+from evaluator.stats.choice import Choice
+from evaluator.stats.class_probabilities import TOP_K
 from evaluator.stats.metrics import METRICS
+from evaluator.stats.outlook import Outlook
+from evaluator.views.scenario import money
+from evaluator.views.verdicts import p_words
 
 _GROUP_METRICS = ("recall", "false_alarm_rate", "precision", "flagged", "roc_auc")
 _MODEL_METRICS = ("roc_auc", "average_precision", "accuracy", "precision", "recall")
 _MOST_CLASSES_IN_A_MATRIX = 12
 _NAMES = METRIC_NAMES | {
     "roc_auc_ovo": "ROC AUC, one against one",
+    **{f"top_{k}_accuracy": f"Top-{k} accuracy" for k in TOP_K},
     "macro_f1": "Macro F1",
     "micro_f1": "Micro F1",
     "weighted_f1": "Weighted F1",
@@ -47,9 +53,7 @@ def _two_classes(point: Point, summary: Summary) -> Iterator[list[str]]:
     if summary["threshold"] is not None:
         yield [f"Flagged where score >= {formats.exact(summary['threshold'])}"]
     if point.choice and point.expected:
-        from evaluator.views.advice import about_as_good  # only now, since it loads the charts
-
-        yield from _choice(summary["choice"], about_as_good(point.choice, point.expected))
+        yield from _choice(point.choice, point.expected)
     count = {cell: f"{cell.upper()} {formats.count(value)}" for cell, value in summary["counts"].items()}
     yield _table(
         ["", "Predicted positive", "Predicted negative"],
@@ -65,26 +69,34 @@ def _two_classes(point: Point, summary: Summary) -> Iterator[list[str]]:
 
 def _metrics(summary: Summary) -> list[str]:
     intervals, undefined = summary.get("intervals", {}), summary["undefined"]
+    currency = summary.get("scenario", {}).get("currency", "")
     rows = [
-        [_name(key), _value(key, value), undefined.get(key) or _interval(key, intervals.get(key))]
+        [
+            _name(key),
+            _value(key, value, currency),
+            undefined.get(key) or _interval(key, intervals.get(key), currency),
+        ]
         for key, value in summary["metrics"].items()
         if not (key == "cost" and key in undefined)
     ]
     return _table(["Metric", "Value", "95% interval" if intervals else ""], *rows, last_is_text=True)
 
 
-def _choice(choice: Summary, leeway: str) -> Iterator[list[str]]:
+def _choice(choice: Choice, expected: Outlook) -> Iterator[list[str]]:
+    from evaluator.views.advice import CostRatios, about_as_good  # only now, since it loads the charts
+
+    currency = choice.costs.scenario.currency
     rows = [
-        [_name(key), _value(key, figure["value"]), _interval(key, [figure["low"], figure["high"]])]
+        [_name(key), _value(key, figure.value, currency), _interval(key, [figure.low, figure.high], currency)]
         for key in ("precision", "recall", "specificity", "f1", "cost")
-        if (figure := choice["expected"].get(key))
+        if (figure := expected.metrics.get(key))
     ]
     yield _table(["Expected on new data", "Value", "95% range"], *rows, last_is_text=True)
-    lines = [leeway]
-    if choice["confidence"]:
-        lines.append(f"{choice['goal']} holds with {choice['confidence'] * 100:g}% confidence.")
-    if not math.isnan((ratios := choice.get("cost_ratios", [math.nan]))[0]):
-        lines.append("It stays cheapest while a miss costs {:.3g} to {:.3g} false alarms.".format(*ratios))
+    lines = [about_as_good(choice, expected)]
+    if choice.confidence:
+        lines.append(f"{choice.goal} holds with {choice.confidence * 100:g}% confidence.")
+    if choice.goal.objective == "cost":
+        lines.append(str(CostRatios.of(choice)))
     yield lines
 
 
@@ -104,12 +116,12 @@ def _models(summary: Summary) -> Iterator[list[str]]:
             _name(key),
             _value(key, pair[f"{key}_difference"]),
             _interval(key, pair[f"{key}_interval"]),
-            format(pair["p_corrected" if key == "roc_auc" else f"{key}_p_corrected"], ".2g"),
+            p_words(pair["p_corrected" if key == "roc_auc" else f"{key}_p_corrected"]),
         ]
         for pair in summary["comparisons"]
         for key in summary["verdicts"]
     ]
-    yield _table(["Pair", "Metric", "Difference", "95% interval", "Corrected p"], *rows)
+    yield _table(["Pair", "Metric", "Difference", "95% interval", "Corrected"], *rows)
     yield [inert(f"{_name(key)}: {_verdict(verdict)}.") for key, verdict in summary["verdicts"].items()]
 
 
@@ -118,7 +130,7 @@ def _verdict(verdict: Summary) -> str:
         return formats.UNDEFINED
     if verdict["too_close"]:
         return f"too close to call between {verdict['leader']} and {', '.join(verdict['too_close'])}"
-    return f"{verdict['leader']} is clearly the best"
+    return f"{verdict['leader']} is {'best' if len(verdict['beats']) > 1 else 'better'}"
 
 
 def _groups(summary: Summary) -> Iterator[list[str]]:
@@ -160,16 +172,18 @@ def _name(key: str) -> str:
     return _NAMES.get(key) or key.replace("_", " ").capitalize()
 
 
-def _value(key: str, value: float) -> str:
-    if key in ("cost", "cases") and math.isfinite(value):
+def _value(key: str, value: float, currency: str = "") -> str:
+    if key == "cost":
+        return money(value, currency)
+    if key == "cases" and math.isfinite(value):
         return formats.count(value)
     metric = METRICS.get(re.sub(r"^(macro|micro|weighted|top_\d)_", "", key))
     is_share = key == "share_answered" or (metric and metric.is_share)
     return formats.percent(value) if is_share else formats.decimal(value)
 
 
-def _interval(key: str, ends: Sequence[float] | None) -> str:
-    return formats.span(*(_value(key, end) for end in ends)) if ends else ""
+def _interval(key: str, ends: Sequence[float] | None, currency: str = "") -> str:
+    return formats.span(*(_value(key, end, currency) for end in ends)) if ends else ""
 
 
 def _table(*rows: Sequence[str], last_is_text: bool = False) -> list[str]:

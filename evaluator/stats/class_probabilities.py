@@ -13,7 +13,7 @@ from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.stats.ranks import ranked_rows
 from evaluator.stats.tally import weight_by
 
-_TOP_K = (2, 3, 5)
+TOP_K = (2, 3, 5)
 _MOST_CURVES = 12
 
 
@@ -81,4 +81,4 @@ def _top_k(probabilities: Floats, truth: Ints, own: Floats, weight: Floats | Non
     for index, column in enumerate(probabilities.T):
         ahead += (column > own) | ((column == own) & (index < truth))
     within = np.cumsum(weight_by(ahead, probabilities.shape[1], weight))
-    return {k: float(within[k - 1] / within[-1]) for k in _TOP_K if k < len(within)}
+    return {k: float(within[k - 1] / within[-1]) for k in TOP_K if k < len(within)}

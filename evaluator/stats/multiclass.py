@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, listed
 from evaluator.stats.arrays import Floats, Ints, ratio
 from evaluator.stats.counts import Counts
 from evaluator.stats.effort import once_each
@@ -17,7 +17,6 @@ from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.stats.tally import cuts_met, weight_by, weight_meeting
 
 CLASS_METRICS = ("precision", "recall", "f1")
-_NAMES_LISTED = 5
 
 
 @once_each
@@ -120,15 +119,10 @@ def class_notices(classes: Sequence[str], counts: ClassCounts) -> list[Notice]:
         ),
     )
     return [
-        Notice(code, f"{rule}: {_listed(list(compress(classes, applies)))}.")
+        Notice(code, f"{rule}: {listed(compress(classes, applies))}.")
         for code, applies, rule in conventions
         if applies.any()
     ]
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMES_LISTED
-    return ", ".join(names[:_NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 @dataclass(frozen=True)

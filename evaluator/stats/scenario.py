@@ -10,7 +10,7 @@ from evaluator.notices import InputError
 from evaluator.stats.counts import CELLS, CountTable
 
 
-def _is_number(value: object) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
@@ -24,7 +24,7 @@ class Cost:
 
     def __post_init__(self) -> None:
         for value in (self.fixed, self.times):
-            if not _is_number(value):
+            if not is_number(value):
                 raise InputError(f"A cost must be a finite number, not {value!r}.")
         if not isinstance(self.column, str | None):
             raise InputError(f"A cost's column must be given by its name, not {self.column!r}.")
@@ -45,9 +45,9 @@ class Scenario:
     def __post_init__(self) -> None:
         if not isinstance(self.currency, str):
             raise InputError(f"The currency must be text, not {self.currency!r}.")
-        if self.volume is not None and not (_is_number(self.volume) and self.volume > 0):
+        if self.volume is not None and not (is_number(self.volume) and self.volume > 0):
             raise InputError(f"The expected volume must be a number of cases above 0, not {self.volume!r}.")
-        if self.prevalence is not None and not (_is_number(self.prevalence) and 0 < self.prevalence < 1):
+        if self.prevalence is not None and not (is_number(self.prevalence) and 0 < self.prevalence < 1):
             raise InputError(
                 f"The prevalence must be above 0 and below 1 (0.05 for 5%), not {self.prevalence!r}."
             )

@@ -78,12 +78,10 @@ def _board(workspace: Workspace, analysis: Analysis, lineup: Lineup, hold: Hold)
             workspace, "compare", lambda include: compare_board(lineup, hold, include), lineup
         )
         return
-    targets, key = workspace.part(_Settings).targets, ("compare", lineup, hold)
+    targets = workspace.part(_Settings).targets
     include = [targets[hold]] if hold in targets else []
-    board = workspace.remember(key, lambda: compare_board(lineup, hold, include))
-    if include and include[0] not in board.control.values:
-        workspace.forget(key)
-        board = workspace.remember(key, lambda: compare_board(lineup, hold, include))
+    key = ("compare", lineup, hold)
+    board = workspace.board(key, targets.get(hold), lambda: compare_board(lineup, hold, include))
 
     def move(typed: float) -> None:
         targets[hold] = within_reach(lineup.contest, hold, typed)

@@ -8,8 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from evaluator.inputs.numbers import parse_numbers
-from evaluator.inputs.options import quoted
-from evaluator.notices import InputError
+from evaluator.notices import InputError, quoted
 from evaluator.ui.text import say
 
 Value = TypeVar("Value")
@@ -33,7 +32,7 @@ def typed_cases(text: str, example: str) -> float:
 
 
 def typed_share(text: str) -> float:
-    share = typed_number(text, "5% or 0.05", "comma")
+    share = typed_number(text, "5% or 0.05", "comma" if "," in text else "point")
     if 1 < share <= 100 and "%" not in text:
         raise InputError(f"{quoted(text)} is more than the whole. For a percentage, type {share:g}%.")
     if not 0 <= share <= 1:

@@ -48,8 +48,5 @@ def threshold_board(
     """
     threshold = workspace.threshold
     key = (name, workspace.stretched, *depends_on)
-    board = workspace.remember(key, lambda: build([threshold, workspace.default_threshold]))
-    if len(board.control.values) > 1 and threshold not in board.control.values:
-        workspace.forget(key)
-        return threshold_board(workspace, name, build, *depends_on)
+    board = workspace.board(key, threshold, lambda: build([threshold, workspace.default_threshold]))
     return show(board, f"{name}-board-{workspace.edition}", threshold, workspace.move, exact=True)

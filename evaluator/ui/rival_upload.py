@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import ReadOptions, quoted
-from evaluator.notices import InputError
+from evaluator.inputs.joining import named_after_file
+from evaluator.inputs.options import ReadOptions
+from evaluator.notices import InputError, quoted
 from evaluator.ui import rivals
 from evaluator.ui.draft import Draft
 from evaluator.ui.roles import RoleForm
@@ -62,8 +62,6 @@ def show(workspace: Workspace, dataset: Dataset) -> None:
         RoleForm(reading, pending.choose).show()
         if rival is None or not confirmed:
             return
-    stem, several = PurePath(name).stem, len(rival.models) > 1
-    models = {f"{stem}: {column}" if several else stem: model for column, model in rival.models.items()}
-    rivals.add(workspace, replace(rival, positive=dataset.positive, models=models))
+    rivals.add(workspace, replace(rival, positive=dataset.positive, models=named_after_file(rival)))
     pending.draft = None
     st.rerun()

@@ -6,12 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.options import COLUMN_OPTIONS, ReadOptions
 from evaluator.ui.draft import Reading
 from evaluator.ui.text import OPTION_LABELS, explain
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 30
-_COLUMN_OPTIONS = ("truth", "predicted", "weight", "count", "group", "id")
 _ENCODINGS = (
     "utf-8",
     "utf-16",
@@ -85,7 +84,7 @@ class RoleForm:
         key, scores = f"role-{option}", self.options.scores
         value = next(iter(scores), None) if option == "scores" else getattr(self.options, option)
         choices = self._choices(option)
-        unset = "None" if option in _COLUMN_OPTIONS else "Automatic"
+        unset = "None" if option in COLUMN_OPTIONS else "Automatic"
         st.session_state[key] = value if value in choices else None
         st.selectbox(
             OPTION_LABELS[option],
@@ -116,7 +115,7 @@ class RoleForm:
             return [*(reading.table.sheets if reading.table else next(asked))]
         if option == "truth":
             return self.columns
-        if option == "scores" or option in _COLUMN_OPTIONS:
+        if option == "scores" or option in COLUMN_OPTIONS:
             return [None, *self.columns]
         return [None, *(_ENCODINGS if option == "encoding" else _FIXED_CHOICES[option])]
 
@@ -136,7 +135,7 @@ class RoleForm:
 
     def _preview(self) -> None:
         assert self.reading.table
-        roles = {getattr(self.options, option): option for option in _COLUMN_OPTIONS}
+        roles = {getattr(self.options, option): option for option in COLUMN_OPTIONS}
         roles |= dict.fromkeys(self.options.scores, "scores")
         shown = sorted(self.columns, key=lambda column: column not in roles)[:_PREVIEW_COLUMNS]
         head = self.reading.table.frame.head(_PREVIEW_ROWS)[shown].astype(str)

@@ -8,10 +8,9 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 from evaluator.analysis import Analysis
-from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import ReadOptions, quoted
-from evaluator.notices import InputError
+from evaluator.inputs.options import ReadOptions
+from evaluator.notices import InputError, quoted
 from evaluator.point import Point
 from evaluator.report.settings import Settings
 from evaluator.ui.state import Workspace
@@ -79,10 +78,9 @@ def apply(workspace: Workspace, settings: Settings | None = None) -> None:
                 f"and this data's is {quoted(dataset.positive)}."
             )
         focus = next((name for name in read.scores if name in dataset.models), workspace.focused)
-        analysis: Analysis | None = Analysis.of(dataset, focus)
     else:
         focus = read.positive
-        analysis = None if focus is None else Analysis.of(one_vs_rest(dataset, focus))
+    analysis = workspace.analysis_of(focus)
     threshold = settings.point(analysis).threshold if analysis else settings.threshold or 0.0
     workspace.focus(focus)
     workspace.assume(settings.scenario)

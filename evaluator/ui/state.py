@@ -8,9 +8,10 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from evaluator.analysis import Analysis
+from evaluator.board.format import Board
 from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
-from evaluator.notices import InputError
+from evaluator.notices import InputError, listed, quoted
 from evaluator.stats.choice import Choice
 from evaluator.stats.scenario import Scenario
 
@@ -32,23 +33,28 @@ class Workspace:
         self.goal: str | None = None
         self.confidence: float | None = None
         self._parts: dict[type, Any] = {}
+        self.analysis: Analysis | None = None
         self.focus(None)
 
     def focus(self, name: str | None) -> None:
         """Analyse one model, or one class against the rest. None is the first model, or all classes."""
-        earlier: Analysis | None = getattr(self, "analysis", None)
-        self.focused = name
+        self.analysis = self.analysis_of(name)
+        is_a_class = isinstance(self.dataset, MulticlassDataset)
+        self.focused = self.analysis.dataset.positive if self.analysis and is_a_class else name
         #: Differs for each thing analysed, so that a widget keyed by it starts afresh.
         self.edition = next(_editions)
         self._remembered: OrderedDict[Hashable, Any] = OrderedDict()
-        self.analysis: Analysis | None = None
-        if isinstance(self.dataset, Dataset):
-            analysis = Analysis.of(self.dataset, name)
-            self.analysis = analysis.under(earlier.scenario) if earlier else analysis
-        elif name is not None:
-            self.analysis = Analysis.of(one_vs_rest(self.dataset, name))
         #: With all classes in view this is the confidence cut.
         self.threshold = self.default_threshold
+
+    def analysis_of(self, name: str | None) -> Analysis | None:
+        """What `focus` would analyse. Raises `InputError` for a model or class that the data lacks."""
+        if isinstance(self.dataset, MulticlassDataset):
+            return None if name is None else Analysis.of(one_vs_rest(self.dataset, name))
+        if name not in (None, *self.dataset.models):
+            raise InputError(f"There is no model {quoted(name)}, only {listed(self.dataset.models)}.")
+        analysis = Analysis.of(self.dataset, name)
+        return analysis.under(self.analysis.scenario) if self.analysis else analysis
 
     @property
     def subject(self) -> Analysis | MulticlassDataset:
@@ -59,7 +65,7 @@ class Workspace:
         return self.analysis.default_threshold if self.analysis else 0.0
 
     def move(self, threshold: float) -> None:
-        self.threshold = threshold
+        self.threshold = threshold if self.analysis else min(max(threshold, 0.0), 1.0)
 
     def assume(self, scenario: Scenario) -> None:
         """Raises `InputError`, and changes nothing, if the scenario does not fit the data."""
@@ -100,8 +106,12 @@ class Workspace:
         self._remembered.move_to_end(key)
         return cast(Kept, self._remembered[key])
 
-    def forget(self, key: Hashable) -> None:
-        self._remembered.pop(key, None)
+    def board(self, key: Hashable, stop: float | None, build: Callable[[], Board]) -> Board:
+        """Remembered, but built again if its control cannot stop at this value."""
+        stops = self.remember(key, build).control.values
+        if stop is not None and len(stops) > 1 and stop not in stops:
+            del self._remembered[key]
+        return self.remember(key, build)
 
 
 def loaded() -> Workspace | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import read_table
@@ -46,7 +46,7 @@ def _move(bar: st.delta_generator.DeltaGenerator, share: float) -> None:
     bar.progress(min(share, 1.0), "Reading the file")
 
 
-def uploader(label: str, key: str, on_upload: Callable[[Upload], None], help: str | None = None) -> None:
+def uploader(label: str, key: str, on_upload: Callable[[Upload], None]) -> None:
     """A file picker that hands each file over and then empties itself.
 
     Streamlit's own forgets its file on a page switch, yet keeps the bytes until the visitor leaves.
@@ -64,4 +64,4 @@ def uploader(label: str, key: str, on_upload: Callable[[Upload], None], help: st
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
         on_upload(Upload(file.name, file.getvalue()))
 
-    st.file_uploader(label, key=widget, on_change=take, help=help)
+    st.file_uploader(label, key=widget, on_change=take)

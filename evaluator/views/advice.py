@@ -18,14 +18,6 @@ from evaluator.stats.outlook import Outlook
 from evaluator.views.scenario import money
 
 
-def advice(choice: Choice, outlook: Outlook | None = None) -> list[str]:
-    """The recommendation, its reasons and, given an outlook, what new data will bring. Plain text."""
-    sentences = [recommendation(choice), *reasons(choice)]
-    return (
-        [*sentences, expectation(choice, outlook), about_as_good(choice, outlook)] if outlook else sentences
-    )
-
-
 def recommendation(choice: Choice) -> str:
     counts, label = choice.counts, threshold_label(choice.threshold, choice.table)
     if not counts.sum(("tp", "fp")):

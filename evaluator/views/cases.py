@@ -1,7 +1,9 @@
 """The rows behind a count, searched, sorted and shown a page at a time. They never go into a board."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +12,7 @@ import pyarrow as pa
 
 from evaluator import formats
 from evaluator.inputs.demo import Demo
-from evaluator.stats.arrays import Bools, Ints
+from evaluator.stats.arrays import Bools, Floats, Ints
 from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.views.panels import OUTCOMES
 from evaluator.views.render import render
@@ -18,7 +20,8 @@ from evaluator.views.render import render
 PAGE = 15
 _MOST_COLUMNS = 200
 _LONGEST_TEXT = 300
-_IN_NUMBERS = set("0123456789.-")
+_DIGITS = 6
+_NUMBER = re.compile(r"-?(?:[0-9]{1,30}\.?|\.[0-9])[0-9]{0,30}")
 _CELLS = {words: cell for cell, (words, _) in OUTCOMES.items()}
 
 
@@ -58,7 +61,7 @@ class Cases:
             return self
         found = np.zeros(len(self), dtype=bool)
         for column in self.columns:
-            if column.dtype.kind not in "iuf" or _IN_NUMBERS.issuperset(text):
+            if column.dtype.kind not in "iuf" or _NUMBER.fullmatch(text):
                 found |= _contains(column.take(self.positions), text)
         return replace(self, positions=self.positions[found])
 
@@ -84,9 +87,22 @@ class Cases:
 
 
 def _contains(column: pd.Series, text: str) -> Bools:
-    if column.dtype.kind in "iuf":  # Arrow writes numbers many times faster than Python does
+    if column.dtype.kind == "f":
+        return _begins_with(column.to_numpy(float, na_value=np.nan), text)
+    if column.dtype.kind in "iu":  # Arrow writes numbers many times faster than Python does
         column = pa.array(column).cast(pa.string()).to_pandas()
     return np.asarray(column.astype("str").str.contains(text, case=False, regex=False, na=False), dtype=bool)
+
+
+def _begins_with(values: Floats, number: str) -> Bools:
+    """49.9 finds 49.95, but not the 49.9 inside 149.9. It also finds what is shown rounded to it."""
+    start = abs(Decimal(number))
+    end = start + Decimal(1).scaleb(-len(number.partition(".")[2]))
+    values = -values if number.startswith("-") else values
+    shown_from = (
+        float(start - Decimal(5).scaleb(start.adjusted() - _DIGITS)) if 0 < start < 1e5 else float(start)
+    )
+    return (values >= shown_from) & (values < float(end))
 
 
 def outcome_column(predictions: Predictions, threshold: float) -> pd.Categorical:
@@ -121,7 +137,7 @@ def _written(value: object) -> str:
         return ""
     if isinstance(value, float):
         exact = formats.exact(value)
-        return exact if len(exact) <= 12 or abs(value) >= 1e5 else f"{value:.6g}"
+        return exact if len(exact) <= 12 or abs(value) >= 1e5 else f"{value:.{_DIGITS}g}"
     text = str(value)
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 

@@ -50,7 +50,9 @@ class ClassPanels:
         )
         most = int(np.clip(_MOST_CELLS // len(predictions.classes) ** 2, 30, 1000))
         stops = threshold_control(calls, axis, [0, *include], most)
-        return cls(predictions, calls, axis, Control(CONTROL, stops.values, stops.labels, stops.positions))
+        end = int(np.searchsorted(stops.values, 1, "right"))  # a confidence cannot be asked to pass 1
+        control = Control(CONTROL, stops.values[:end], stops.labels[:end], stops.positions[:end])
+        return cls(predictions, calls, axis, control)
 
     @property
     def names(self) -> tuple[str, ...]:

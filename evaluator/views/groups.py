@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from evaluator import formats
 from evaluator.analysis import Analysis
 from evaluator.board.format import Board, Frames
-from evaluator.board.stops import MOST_STOPS
 from evaluator.inputs.dataset import Source
 from evaluator.stats.arrays import Floats
 from evaluator.stats.effort import in_parallel, once_each
@@ -26,6 +25,7 @@ GAP_NAMES = {
 }
 #: Stops times groups, which bounds the size of a board.
 _MOST_FRAMES = 8000
+_MOST_STOPS = 1000
 
 
 @once_each
@@ -63,7 +63,7 @@ def groups_board(
 ) -> Board:
     dataset = analysis.dataset
     groups = group_tables(dataset.predictions, dataset.source.grouping(column), analysis.table)
-    panels = Panels.of(analysis, include, stretched, min(MOST_STOPS, _MOST_FRAMES // len(groups)))
+    panels = Panels.of(analysis, include, stretched, min(_MOST_STOPS, _MOST_FRAMES // len(groups)))
     thresholds = panels.control.values
     frames = count_frames(panels.counts) | _gap_frames(groups, thresholds)
     for row, group in enumerate(groups):

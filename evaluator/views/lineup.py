@@ -9,8 +9,7 @@ from evaluator.analysis import AREA_NAMES, Analysis
 from evaluator.inputs.dataset import Dataset
 from evaluator.inputs.demo import FOR_TEACHING
 from evaluator.inputs.joining import join_models
-from evaluator.inputs.options import quoted
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, quoted
 from evaluator.stats.area_comparison import compare_areas
 from evaluator.stats.differences import MAX_MODELS, Comparison, Contest
 

@@ -52,8 +52,8 @@ def _ranking(predictions: ClassPredictions) -> Ranking | None:
         return None
     overall = {
         **{f"Top-{k} accuracy": formats.percent(share) for k, share in found.top_k.items()},
-        "AUC, one against rest": formats.decimal(macro_average(found.areas["roc_auc"])),
-        "AUC, one against one": formats.decimal(macro_average(found.pair_aucs)),
+        "ROC AUC, one against the rest": formats.decimal(macro_average(found.areas["roc_auc"])),
+        "ROC AUC, one against one": formats.decimal(macro_average(found.pair_aucs)),
         "Log loss": formats.decimal(found.log_loss),
     }
     drawn = found.curves.values()

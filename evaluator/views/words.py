@@ -1,12 +1,10 @@
 """What the audience calls things, and the named thresholds that they choose between."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from evaluator.inputs.dataset import Dataset
-from evaluator.inputs.options import quoted
 from evaluator.notices import InputError
 
 MOST_OPTIONS = 4
@@ -77,17 +75,3 @@ def inflected(noun: str, number: float = 0) -> str:
 
 def counted(number: float, noun: str) -> str:
     return f"{number:,.0f} {inflected(noun, number)}"
-
-
-def is_finite(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
-
-
-def check_options(options: Options) -> None:
-    if len(options) > MOST_OPTIONS:
-        raise InputError(f"There is room for {MOST_OPTIONS} options, not {len(options)}.")
-    for name, threshold in options.items():
-        if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
-            raise InputError(f"An option needs a name of at most {LONGEST_NAME} characters.")
-        if not is_finite(threshold):
-            raise InputError(f"The threshold of option {quoted(name)} must be a finite number.")

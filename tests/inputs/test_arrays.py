@@ -47,9 +47,13 @@ def test_scores_of_any_type_keep_their_decimals(scores):
     assert cases(from_arrays(TRUTH, scores)) == (TRUTH, SCORES)
 
 
-def test_plain_scores_are_not_copied():
-    scores = np.array(SCORES)
-    assert from_arrays(np.array(TRUTH), scores).predictions.score is scores
+@pytest.mark.parametrize("kind", [np.array, pd.Series, lambda values: pd.Series(values).convert_dtypes()])
+@pytest.mark.parametrize("positive", [None, False])
+def test_later_changes_to_the_arrays_change_nothing(kind, positive):
+    truth, scores, weights = kind(np.array(TRUTH, bool)), kind(SCORES), kind(SCORES)
+    kept = from_arrays(truth, scores, positive, weights).predictions
+    truth[0], scores[0], weights[0] = False, 0, 0
+    assert (kept.is_positive[0], kept.score[0], kept.weight[0]) == (positive is None, SCORES[0], SCORES[0])
 
 
 def test_the_positive_class_can_be_zero():

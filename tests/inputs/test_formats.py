@@ -6,6 +6,8 @@ import pickle
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -275,3 +277,28 @@ def test_other_columns_are_numbers_as_in_a_clean_file():
     rows = read(header + "1,5;1;0,9;1.023,01;12,00;NA;01067;1,5\n2,5;0;0,1;68,86;7,00;3;NA;two\n").source.rows
     assert rows.iloc[0].dropna().tolist() == ["1,5", 1, 0.9, 1023.01, 12, "01067", "1,5"]
     assert rows["visits"].sum() == 3
+
+
+def parquet(records):
+    pyarrow.parquet.write_table(pa.Table.from_pylist(records), file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("write", [json.dumps, parquet])
+def test_scores_are_found_however_deep_they_are_nested(write):
+    records = [{"label": y, "out": {"model": {"score": p}}} for y, p in zip(TRUTH, SCORES, strict=True)]
+    assert cases(read(write(records))) == cases(read(CLEAN))
+
+
+@pytest.mark.parametrize(
+    "write", [json.dumps, parquet, lambda rows: pd.DataFrame(rows, dtype=object).to_csv()]
+)
+def test_long_ids_stay_exact_beside_a_missing_one(write):
+    ids = [None, *range(2**60 + 1, 2**60 + len(TRUTH))]
+    records = [{"id": i, "label": y, "score": p} for i, y, p in zip(ids, TRUTH, SCORES, strict=True)]
+    assert read(write(records)).source.rows["id"].tolist()[1:] == list(map(str, ids[1:]))
+
+
+@pytest.mark.parametrize("cell", ["0x1A", "2024-03-01T00:30:00+02:00", "2024-03-01 00:30:00.25-0500"])
+def test_codes_and_local_times_stay_as_written(cell):
+    assert set(read(csv("label,score,note", "{y},{p}," + cell)).source.rows["note"]) == {cell}

@@ -128,7 +128,7 @@ def test_a_proposal_answers_its_own_questions():
     assert [question.option for question in proposal.questions] == ["scores", "positive"]
     options = proposal.options
     assert (options.truth, options.scores, options.positive, options.id) == ("label", ("a",), "cat", "id")
-    assert (proposal.classes, proposal.suggestions) == (("cat", "dog"), {"weight": "weight"})
+    assert proposal.classes == ("cat", "dog")
     assert (proposal.problem, options.weight) == (None, None)
 
 

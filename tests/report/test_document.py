@@ -3,9 +3,14 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import evaluator
+from evaluator.inputs.conversions import inverted
+from evaluator.report.boards import sections
+from evaluator.report.result import Result
+from evaluator.report.settings import Settings
 from tests.report.files import KINDS, boards, cases, readable
 
 _BASIC = ["In plain words", "Metrics and curves"]
@@ -43,9 +48,26 @@ def test_ids_stay_out_of_notices_and_groups(run):
     frame = cases().assign(id=lambda frame: [f"private-{row}" for row in frame.index])
     frame[["id", "score"]].to_csv("scores.csv", index=False)
     frame[["id", "label"]][3:].to_csv("labels.csv", index=False)
-    text = readable(report_of(run, "scores.csv", "--truth-file", "labels.csv", "--group", "id"))
-    assert "Left out 3 of the ids" in text
-    assert "private" not in text
+    report = report_of(
+        run, "scores.csv", "--truth-file=labels.csv", "--group=id", "--save-counts=counts.json"
+    )
+    for text in (readable(report), Path("counts.json").read_text("utf-8")):
+        assert "Left out 3 of the ids" in text
+        assert "private" not in text
+
+
+def test_models_on_two_scales_open_at_the_decision():
+    frame = pd.DataFrame({"label": [1, 1, 0, 0, 0, 1], "a": [9, 8, 5, 4, 3, 2], "b": [6, 1, 5, 4, 3, 2]})
+    point = evaluator.evaluate_frame(frame, "label", ["a", "b"]).at(7)
+    compared = sections(Result.at(point, Settings()))[0][-1]
+    stop = compared.board.control.values.tolist().index(compared.own_start)
+    assert [compared.board.frames[key][stop] for key in ("recall0", "precision0")] == ["66.7%", "100.0%"]
+
+
+def test_a_report_says_what_was_done_to_an_added_model():
+    point = evaluator.evaluate_frame(cases(), score="score").at()
+    result = Result(point, Settings(), (inverted(point.analysis.dataset),))
+    assert "scores_inverted" in [notice.code for notice in sections(result)[1]]
 
 
 def test_a_large_report_stays_under_3_mb_and_its_boards_share_their_stops(tmp_path):

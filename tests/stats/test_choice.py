@@ -54,9 +54,10 @@ def test_every_goal_matches_brute_force(goal, rows):
         assert merit(choose(CountTable.of(rows), goal, scenario=scenario).threshold) == pytest.approx(best)
 
 
-@given(predictions(weighted=False))
-def test_costs_from_a_column_match_brute_force(rows):
-    amount = np.random.default_rng(0).normal(1, 2, len(rows))
+@pytest.mark.parametrize("lowest", [-3, 0])
+@given(rows=predictions(weighted=False))
+def test_costs_from_a_column_match_brute_force(lowest, rows):
+    amount = np.random.default_rng(0).uniform(lowest, 5, len(rows))
     scenario = Scenario(fp=Cost(column="a"), fn=Cost(1, "a"))
 
     def cost(cut):

@@ -122,8 +122,8 @@ def test_a_class_without_rows_is_left_out_and_one_never_predicted_counts_as_zero
     assert counts.per_class("precision") == pytest.approx([1, np.nan, np.nan], nan_ok=True)
     assert counts.metrics()["macro_precision"] == counts.metrics()["macro_f1"] == 0.5
     notices = {notice.code: notice.message for notice in class_notices("abc", counts)}
-    assert notices["class_without_rows"].endswith(": c.")
-    assert notices["class_never_predicted"].endswith(": b.")
+    assert notices["class_without_rows"].endswith(": 'c'.")
+    assert notices["class_never_predicted"].endswith(": 'b'.")
 
 
 def test_a_class_without_rows_has_no_auc():

@@ -29,7 +29,17 @@ def test_a_comma_before_three_digits_needs_settling():
     ]
 
 
-@pytest.mark.parametrize(("text", "share"), [("29%", 0.29), ("0,125", 0.125), ("0.125", 0.125), (".9", 0.9)])
+@pytest.mark.parametrize(
+    ("text", "share"),
+    [
+        ("29%", 0.29),
+        ("0,125", 0.125),
+        ("0.125", 0.125),
+        (".9", 0.9),
+        ("99.995%", 0.99995),
+        ("1,125%", 0.01125),
+    ],
+)
 def test_shares(text, share):
     assert typed_share(text) == share
 

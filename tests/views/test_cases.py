@@ -44,6 +44,9 @@ def test_rows_keep_their_numbers_and_every_column_once():
         ("1234567.89", [11]),
         ("9223372036854775809", [11]),
         ("nan", []),
+        ("1234567", [11]),
+        ("234567", []),
+        ("-0.125", []),
         ("None", []),
     ],
 )
@@ -79,3 +82,11 @@ def test_a_demo_case_leads_with_its_strongest_pull():
     assert feature in first
     assert f"{trained.dataset.source.rows.loc[row, feature]:.4g}" in first
     assert f"{trained.coefficients[feature]:+.3f}" in first
+
+
+@pytest.mark.parametrize(
+    ("text", "found"), [("49.9", [0, 1]), ("49", [0, 1]), ("-49.", [3]), ("0.531247", [4]), (".5", [4])]
+)
+def test_a_decimal_is_found_by_its_start_or_as_it_is_shown(text, found):
+    rows = pd.DataFrame({"amount": [49.9, 49.95, 149.9, -49.9, 0.5312468123456, np.nan, 50]})
+    assert numbers(Cases.of(rows, {}, np.arange(7)).matching(text)) == found

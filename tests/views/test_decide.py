@@ -15,7 +15,7 @@ from evaluator.stats.goals import parse_goal
 from evaluator.stats.outlook import outlook
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.scenario import Cost, Scenario
-from evaluator.views.advice import CostRatios, advice
+from evaluator.views.advice import CostRatios, about_as_good, expectation, reasons, recommendation
 from evaluator.views.calibration import calibration_board, summaries
 from evaluator.views.decide import Unmet, decide_board
 from evaluator.views.scenario import assumptions, money
@@ -89,12 +89,12 @@ def test_the_outlook_arrives_without_changing_the_markup():
 def test_advice_gives_the_reason_the_cost_and_the_forecast():
     analysis = analysed([1, 0, 1, 1, 0, 0, 1, 0], [0.91, 0.62, 0.55, 0.34, 0.28, 0.07, 0.83, 0.45])
     choice = analysis.under(Scenario(fp=Cost(1), fn=Cost(10), currency="EUR")).choose("cost")
-    assert advice(choice) == [
+    assert [recommendation(choice), *reasons(choice)] == [
         "Flag scores of 0.30 or more for the lowest cost.",
         "On this data it catches 4 of 4 positives, with 2 false alarms.",
         "It costs 2 EUR, against 40 EUR for flagging nobody and 4 EUR for everybody.",
     ]
-    assert advice(choice, outlook(choice))[3].startswith("On new data, expect cost ")
+    assert expectation(choice, outlook(choice)).startswith("On new data, expect cost ")
     assert str(CostRatios.of(choice)) == (
         "This threshold is the cheapest while a miss costs at least 1 times as much as a false alarm. "
         "Your costs make it 10."
@@ -102,16 +102,16 @@ def test_advice_gives_the_reason_the_cost_and_the_forecast():
 
 
 def test_advice_promises_only_with_a_confidence():
-    assert "not guaranteed" in advice(analysed().choose("recall>=0.8"))[-1]
+    assert "not guaranteed" in reasons(analysed().choose("recall>=0.8"))[-1]
     sure = analysed().choose("recall>=0.8", 0.95)
-    assert "With 95% confidence, recall is at least 80%" in advice(sure)[-1]
-    assert advice(sure, outlook(sure))[-1].endswith("may not carry the guarantee.")
+    assert "With 95% confidence, recall is at least 80%" in reasons(sure)[-1]
+    assert about_as_good(sure, outlook(sure)).endswith("may not carry the guarantee.")
 
 
 @pytest.mark.parametrize(("costs", "opening"), [({"fp": 1}, "Flag nobody"), ({"fn": 1}, "Flag everybody")])
 def test_advice_names_the_extremes(costs, opening):
     analysis = analysed([0, 1, 0, 1], [0.9, 0.7, 0.4, 0.2], Scenario.from_dict(costs))
-    assert advice(analysis.choose("cost"))[0].startswith(opening)
+    assert recommendation(analysis.choose("cost")).startswith(opening)
 
 
 @pytest.mark.parametrize(

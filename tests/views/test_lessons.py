@@ -37,6 +37,7 @@ OWN = {
     ),
     "assumed prevalence": analysis_of(Y[:300], SCORE[:300]).under(Scenario(prevalence=0.01)),
     "two cases": analysis_of([0, 1], [0.2, 0.9], positive="<img src=x>"),
+    "tied positives": analysis_of([1] * 10 + [0] * 3, [0.7] * 9 + [0.2, 0.1, 0.3, 0.8]),
     "backwards": analysis_of([1, 1, 0, 0, 0], [0.0, 0.1, 0.1, 0.8, 1.0]),
 }
 
@@ -193,3 +194,9 @@ def test_the_playground_matches_scikit_learn_at_both_ends_of_each_setting(settin
 def test_the_glossary_covers_every_metric():
     assert list(TERMS) == [*METRICS, *AREA_NAMES]
     assert all(term in glossary_board().html for term in ("sensitivity", "PPV", "정밀도", "재현율"))
+
+
+@pytest.mark.parametrize("data", OWN)
+def test_raising_the_threshold_raises_it(data):
+    subject = subjects.own(OWN[data])
+    assert subject.strict > subject.start

@@ -53,7 +53,7 @@ def test_what_probabilities_add_matches_scikit_learn():
     scores = DIGITS.predictions.truth, given / given.sum(1, keepdims=True)
     for name, value in {
         "Top-3 accuracy": f"{metrics.top_k_accuracy_score(*scores, k=3):.1%}",
-        "AUC, one against rest": f"{metrics.roc_auc_score(*scores, multi_class='ovr'):.3f}",
+        "AUC, one against the rest": f"{metrics.roc_auc_score(*scores, multi_class='ovr'):.3f}",
         "AUC, one against one": f"{metrics.roc_auc_score(*scores, multi_class='ovo'):.3f}",
         "Log loss": f"{metrics.log_loss(*scores):.3f}",
     }.items():

@@ -1,9 +1,8 @@
-// One Plotly figure on a board. It is drawn once it has room, and then only its bound traces change.
+// One Plotly figure on a board. It is drawn once it has room, and then only a heatmap's shading changes.
 
 class Chart {
   constructor(element, board) {
     Object.assign(this, { element, board });
-    this.redraws = JSON.parse(element.dataset.redraw ?? "[]");
     this.observer = new ResizeObserver(() => this.draw());
     this.observer.observe(element);
   }
@@ -33,17 +32,11 @@ class Chart {
     this.follow();
   }
 
-  /** All bound attributes change in one call, since each call redraws the whole figure. */
   follow() {
-    if (!this.Plotly || !this.redraws.length) return;
-    const values = this.redraws.map(([, , column]) => this.board.column(column)[this.board.stop]);
-    if (this.shown === (this.shown = JSON.stringify(values))) return;
-    const traces = [...new Set(this.redraws.map(([trace]) => trace))];
-    const update = {};
-    this.redraws.forEach(([trace, attribute], i) => {
-      (update[attribute] ??= Array(traces.length))[traces.indexOf(trace)] = values[i];
-    });
-    this.Plotly.restyle(this.element, update, traces);
+    const column = this.element.dataset.shading;
+    if (!this.Plotly || !column) return;
+    const z = this.board.column(column)[this.board.stop];
+    if (this.shown !== (this.shown = JSON.stringify(z))) this.Plotly.restyle(this.element, { z: [z] }, [0]);
   }
 
   close() {

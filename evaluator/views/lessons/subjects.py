@@ -68,7 +68,10 @@ class Subject:
 
     @cached_property
     def strict(self) -> float:
-        return self.catching(0.3, 0.5)
+        if (threshold := self.catching(0.3, 0.5)) > self.start:
+            return threshold
+        tied = self.table.positives.quantiles(np.array([0.5]))[0]  # most positives share this score
+        return short_threshold(self.table, np.nextafter(tied, np.inf))
 
     @cached_property
     def strictest(self) -> float:
