@@ -28,6 +28,8 @@ ROWS = """
         FROM {numbers}
     )
 """
+#: The quickest way to four decimals, one with as many counts as ours, and the usual way.
+BARE_KEYS = ("floor(score * 10000)", "floor(score * 38000)", "round(score, 4)")
 
 
 def generated(rows: int) -> duckdb.DuckDBPyRelation:
@@ -39,8 +41,8 @@ def store(rows: int, path: Path) -> None:
     generated(rows).write_parquet(str(path))
 
 
-def bare(path: Path, decimals: int) -> str:
-    counts = duckdb.read_parquet(str(path)).aggregate(f"label, floor(score * 1e{decimals}), count(*)")
+def bare(path: Path, key: str) -> str:
+    counts = duckdb.read_parquet(str(path)).aggregate(f"label, {key}, count(*)")
     return f"{len(counts.to_arrow_table()):,} counts"
 
 
@@ -73,9 +75,9 @@ def compare(rows: int) -> dict[str, tuple[float, float, float, str | None]]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "predictions.parquet")
         apart(partial(store, rows, path))
-        works = {f"Bare count, {decimals} decimals": partial(bare, path, decimals) for decimals in (4, 5)}
+        works = {f"Bare count by `{key}`": partial(bare, path, key) for key in BARE_KEYS}
         works["Threshold Lab"] = partial(ours, path)
-        return {name: min(apart(work) for _ in range(2)) for name, work in works.items()}
+        return {name: min(apart(work) for _ in range(3)) for name, work in works.items()}
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ _MOST_LINES = 3_000_000
 _ROWS_PROBED = 5 * MOST_EXACT
 #: The decimals of a bin's edges in mid-range. Each tenfold step towards 0 or 1 adds one; each away, one goes.
 _DIGITS, _MOST_DIGITS = 4, 15
-#: Nearer to 0 or 1 than this, edges have three decimals fewer, since there can be 300 such steps.
-_FAR_TAIL = 5.001e-10
+#: How far from 0 or 1 mid-range reaches: a little past a round number, so that one is never in doubt.
+_MID_RANGE = 0.5001
 #: Any score nearer than this shares one bin, which keeps the arithmetic finite.
 _NEAREST = 1e-280
 
@@ -69,35 +69,33 @@ def _in_bins(query: Query, digits: int) -> pd.DataFrame:
 
 
 def _with_bin(query: Query, digits: int) -> Lazy:
-    """Each round number is a bin, and so is the gap between two. A score that is not finite is its own.
-
-    It branches only where nearly all rows go the same way, which takes DuckDB half as long.
-    """
+    """The gap between two round numbers is a bin. A score that is round, or not finite, is its own."""
     assert query.score
     stored = query.frame.collect_schema()[query.score]
     score = _as_float(query.score, stored) if stored == nw.Decimal else nw.col(query.score).cast(nw.Float64)
-    x, distance, decimals, scale, steps, edge = map(
-        nw.col, ("x", "distance", "decimals", "scale", "steps", "edge")
-    )
-    # While it is exact, exp is much quicker than a power.
-    ten_to_decimals = (
-        nw.when(decimals.is_between(0.0, 12.0))
-        .then(_rounded((decimals * math.log(10)).exp()))
-        .otherwise(10.0 ** (decimals - 3.0 * _one_if(distance < _FAR_TAIL)))
-    )
-    # A float32 0.7 is a little under 0.7, and still has to meet it.
-    met = _to_24_bits(edge) if stored == nw.Float32 else edge
-    middle = (steps + (_one_if(x > met) - _one_if(x < met)) * 0.5) / scale
+    x, distance, scale, steps = map(nw.col, ("x", "distance", "scale", "steps"))
+    # Round is whatever rounding could have made of a round number: a float32 0.7 is a little under 0.7.
+    is_between = (steps - _rounded(steps)).abs() > steps.abs() * (6e-8 if stored == nw.Float32 else 3.5e-16)
     return (
         query.frame.with_columns(x=score)
-        .with_columns(distance=(x - _one_if(x > 0.5)).abs() + _NEAREST)
-        .with_columns(decimals=_rounded(digits - 1.5 + math.log10(5.001) - distance.log(10)))
-        .with_columns(scale=ten_to_decimals)
-        .with_columns(steps=_rounded(x * scale))
-        # Dividing by a scale below 1 can miss the whole number by a hair.
-        .with_columns(edge=nw.when(decimals < 0.0).then(_rounded(steps / scale)).otherwise(steps / scale))
-        .with_columns(bin=nw.when(x.is_finite()).then(middle).otherwise(x))
+        .with_columns(distance=(x - _one_if(x > 0.5)).abs())
+        .with_columns(scale=_scale(distance, digits))
+        .with_columns(steps=x * scale)
+        .with_columns(bin=nw.when(is_between).then((steps.floor() + 0.5) / scale).otherwise(x))
     )
+
+
+def _scale(distance: nw.Expr, digits: int) -> nw.Expr:
+    """Bins to a unit, at this distance from 0 or 1. For usual scores, comparisons beat a logarithm."""
+    decimals = _rounded(digits - 0.5 + math.log10(_MID_RANGE) - (distance + _NEAREST).log(10))
+    # Past nine steps towards 0 or 1 there can be 300 more, so those have three decimals fewer.
+    inward, outward = 10.0 ** (decimals - 3.0), 10.0**decimals
+    for step in reversed(range(9)):
+        is_reached = distance >= _MID_RANGE / 10 ** (step + 1)
+        inward = nw.when(is_reached).then(10.0 ** (digits + step)).otherwise(inward)
+    for step in reversed(range(1, 5)):
+        outward = nw.when(distance < _MID_RANGE * 10**step).then(10.0 ** (digits - step)).otherwise(outward)
+    return nw.when(distance < _MID_RANGE).then(inward).otherwise(outward)
 
 
 def _one_if(condition: nw.Expr) -> nw.Expr:
@@ -107,12 +105,6 @@ def _one_if(condition: nw.Expr) -> nw.Expr:
 def _rounded(value: nw.Expr) -> nw.Expr:
     """A sum this large has no room for a fraction. Unlike `round`, that is quick and alike in each engine."""
     return value + 1.5 * 2.0**52 - 1.5 * 2.0**52
-
-
-def _to_24_bits(value: nw.Expr) -> nw.Expr:
-    """Veltkamp's splitting, which gives the nearest float32 without a cast that could overflow."""
-    spread = value * (2.0**29 + 1)
-    return spread - (spread - value)
 
 
 def _may_be_few(query: Query, low: float, high: float) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from evaluator.stats.arrays import Floats, ratio
-from evaluator.stats.calibration import calibration
+from evaluator.stats.calibration import calibration, fitted_chances, log_odds
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.predictions import Predictions, Tally
 from evaluator.stats.tally import weight_by
@@ -83,22 +83,17 @@ def calibration_errors(table: CountTable) -> dict[str, float]:
 
 def _slope_error(table: CountTable, slope: float) -> float:
     """To first order: each score's pull on the slope, times the furthest it can be from its bin's middle."""
-    from scipy.optimize import brentq
-    from scipy.special import expit, logit
-
     if np.isnan(slope):
         return np.nan
     low, middle, high = (
-        logit(np.concatenate([side.scores for side in within_bins(table, share, share).classes]))
+        log_odds(np.concatenate([side.scores for side in within_bins(table, share, share).classes]))
         for share in (0, 0.5, 1)
     )
     weight = np.concatenate([-np.diff(side.weight_from(np.arange(len(side) + 1))) for side in table.classes])
-    truth = np.arange(len(table)) < len(table.positives)
-    low, middle, high, weight, truth = (x[np.isfinite(middle)] for x in (low, middle, high, weight, truth))
-    span = 50 + np.abs(slope * middle).max()
-    chance = expit(
-        slope * middle + brentq(lambda shift: weight @ (truth - expit(shift + slope * middle)), -span, span)
-    )
+    kept = np.flatnonzero(np.isfinite(middle))
+    low, middle, high, weight = (x[kept] for x in (low, middle, high, weight))
+    truth = kept < len(table.positives)
+    chance = fitted_chances(slope * middle, weight, truth)
     information = weight * chance * (1 - chance)
     centred = middle - np.average(middle, weights=information)
     pull = (weight * (truth - chance) - slope * information * centred) / (information @ centred**2)

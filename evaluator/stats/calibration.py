@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaluator.stats.arrays import Floats, Ints
+from evaluator.stats.arrays import Bools, Floats, Ints
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import in_parallel
 
@@ -77,14 +77,31 @@ def _group_starts(scores: Floats) -> Ints:
     """Groups are narrow both in rank and in log-odds."""
     if len(scores) <= _GROUPS:
         return np.arange(len(scores))
-    ends = np.log(scores[[0, -1]]) - np.log1p(-scores[[0, -1]])
+    ends = log_odds(scores[[0, -1]])
     by_width = np.searchsorted(scores, _logistic(np.linspace(ends[0], ends[1], _GROUPS)))
     starts = np.union1d(by_width, np.arange(0, len(scores), len(scores) // _GROUPS))
     return starts[starts < len(scores)]
 
 
-def _logistic(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -log_odds))
+def log_odds(chances: Floats) -> Floats:
+    """This and `_logistic` spare a command the import of SciPy, which takes longer than its work."""
+    with np.errstate(divide="ignore"):
+        return np.log(chances) - np.log1p(-chances)
+
+
+def _logistic(values: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -values))
+
+
+def _shift(values: Floats, weights: Floats, positives: float) -> float:
+    """What to add to these log-odds for their chances to add up to so many positives."""
+    mean = np.average(values, weights=weights)
+    return float(_fit(np.ones((1, len(weights))), values - mean, weights, np.array([positives]))[0] - mean)
+
+
+def fitted_chances(values: Floats, weights: Floats, is_positive: Bools) -> Floats:
+    """From log-odds, with the intercept that fits best."""
+    return _logistic(values + _shift(values, weights, weights[is_positive].sum()))
 
 
 def _pooled(positives: _Class, negatives: _Class) -> tuple[Floats, Floats]:
@@ -93,17 +110,11 @@ def _pooled(positives: _Class, negatives: _Class) -> tuple[Floats, Floats]:
 
 def _intercept(positives: _Class, negatives: _Class) -> float | str:
     """The shift that makes the scores add up to the number of positives. It cannot move a score of 0 or 1."""
-    log_odds, weights = _pooled(positives, negatives)
+    values, weights = _pooled(positives, negatives)
     owed = positives.weights.sum() + positives.ruled_out - negatives.ruled_out
     if not 0 < owed < weights.sum() * (1 - 1e-12):
         return "too many scores are exactly 0 or 1, which have no log-odds"
-    fit = _fit(
-        np.ones((1, len(weights))),
-        log_odds - np.average(log_odds, weights=weights),
-        weights,
-        np.array([owed]),
-    )
-    return float(fit[0] - np.average(log_odds, weights=weights))
+    return _shift(values, weights, owed)
 
 
 def _slope(positives: _Class, negatives: _Class) -> float | str:
@@ -114,8 +125,8 @@ def _slope(positives: _Class, negatives: _Class) -> float | str:
         return "the scores do not vary"
     if not (len(yes) and len(no) and yes[0] < no[-1] and no[0] < yes[-1]):
         return "the scores separate the classes, so no finite slope fits best"
-    log_odds, weights = _pooled(positives, negatives)
-    centred = log_odds - np.average(log_odds, weights=weights)
+    values, weights = _pooled(positives, negatives)
+    centred = values - np.average(values, weights=weights)
     if not (spread := np.abs(centred).max()):
         return "the scores do not vary"
     features = np.array([np.ones(len(weights)), centred / spread])

@@ -155,3 +155,20 @@ def test_of_a_column_for_each_class_the_positive_one_is_counted(lazy, classes, c
     assert analysed(lazy(rows), {"positive": positive}).areas.roc_auc == pytest.approx(
         metrics.roc_auc_score(label == classes[place], shares[:, place])
     )
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_round_numbers_of_every_size_are_edges_both_ways(lazy, in_bins, kind):
+    digits = np.random.default_rng(0).integers(51, 500, 40)
+    edges = np.array([float(f"{each}e{power}") for each in digits for power in range(-10, 12)])
+    edges = np.concatenate([edges, -edges, [0, 1]])
+    near = [edges * (1 + shift) for shift in (-1e-5, -2e-5, 1e-5, 2e-5)] + [edges]
+    score = np.concatenate(near).astype(kind)
+    score = np.concatenate(
+        [score, *(np.nextafter(edges.astype(kind), kind(way)) for way in (-np.inf, np.inf))]
+    )
+    rows = pa.table({"label": np.arange(len(score)) % 2, "score": score})
+    for options, cuts in (({}, edges), ({"score_means": "negative"}, -edges)):
+        counted, loaded = (analysed(frame, options).table for frame in (lazy(rows), rows))
+        assert counted.binned
+        assert (counted.at(cuts).sum(("tp", "fp")) == loaded.at(cuts).sum(("tp", "fp"))).all()
