@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from evaluator.inputs.count_file import is_count_file, read_count_file
 from evaluator.inputs.delimited import Content, Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
-from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, check_size
+from evaluator.inputs.limits import BYTES_A_CELL, check_size, most_bytes
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Notice, quoted
@@ -58,7 +58,7 @@ def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _parse(data: Content, options: ReadOptions, progress: Progress) -> Parsed | Table:
     if data[:4].startswith(_GZIP):
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most_bytes() + 1)
         check_size(len(data))
     if data[:4].startswith(_ZIP):
         _check_workbook_size(data)

@@ -1,5 +1,9 @@
 """The limits on input, set above real use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from evaluator.notices import InputError
 
 MAX_BYTES = 2**30
@@ -7,6 +11,7 @@ MAX_COLUMNS = 20_000
 MAX_CLASSES = 1_000
 #: What a cell takes in memory, however little it takes in its file.
 BYTES_A_CELL = 8
+_room = ContextVar("room", default=MAX_BYTES)
 
 
 class NeedsRows(InputError):
@@ -18,12 +23,32 @@ class NeedsRows(InputError):
         )
 
 
+@contextmanager
+def room_for(size: int) -> Iterator[None]:
+    """Lowers the limit on what is read inside, for a server that is short of memory."""
+    usual = _room.set(size)
+    try:
+        yield
+    finally:
+        _room.reset(usual)
+
+
+def most_bytes() -> int:
+    return min(MAX_BYTES, _room.get())
+
+
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
             "The data is larger than the limit of 1 GB, counted after unpacking. "
             "Keep only the label and score columns, or save it as Parquet: "
             "the command line counts that at any size."
+        )
+    if size > (room := _room.get()):
+        raise InputError(
+            f"The server has memory for about {room >> 20:,} MB of data just now, counted after unpacking. "
+            "Keep only the label and score columns, or try again later. "
+            "On your own computer, threshold-lab serve FILE has no such limit."
         )
 
 

@@ -81,14 +81,14 @@ def _board(workspace: Workspace, analysis: Analysis, lineup: Lineup, hold: Hold)
     targets = workspace.part(_Settings).targets
     include = [targets[hold]] if hold in targets else []
     key = ("compare", lineup, hold)
-    board = workspace.board(key, targets.get(hold), lambda: compare_board(lineup, hold, include))
+    packed = workspace.packed_board(key, targets.get(hold), lambda: compare_board(lineup, hold, include))
 
     def move(typed: float) -> None:
         targets[hold] = within_reach(lineup.contest, hold, typed)
 
     # Until it is moved, the slider stands near where the loaded model does at its threshold.
     target = targets.get(hold, float(held_value(analysis.table.at(workspace.threshold), hold)))
-    mount.show(board, f"compare-{hold}-{workspace.edition}", target, move, exact=True)
+    mount.show(packed, f"compare-{hold}-{workspace.edition}", target, move, exact=True)
 
 
 def _chosen(workspace: Workspace, names: list[str], held: list[Dataset]) -> list[str]:

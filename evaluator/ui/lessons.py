@@ -110,7 +110,7 @@ def _play(lesson: Lesson, taught: _Taught, key: str, showing: int, value: float)
         stops = taught.content.scenes[showing].control.values
         progress.values[key, showing] = float(stops[abs(stops - to).argmin()])
 
-    match (mount.show(taught.board(showing), key, value, move) or "").split():
+    match (mount.show(taught.board(showing).packed, key, value, move) or "").split():
         case ["done"]:
             progress.done.add(lesson.name)
         case ["scene", number]:
@@ -144,7 +144,7 @@ def show_playground() -> None:
     def move(to: float) -> None:
         progress.playground = progress.playground.with_setting(moving, to)
 
-    if picked := mount.show(playground.board(moving), "playground", playground.settings[moving], move):
+    if picked := mount.show(playground.board(moving).packed, "playground", playground.settings[moving], move):
         progress.moving = picked
         st.rerun()
 
@@ -156,4 +156,4 @@ def show_glossary() -> None:
             "a case is flagged when its score is at or above the threshold",
         )
         course.back_and_next("glossary")
-    mount.show(glossary_board(), "glossary", 0)
+    mount.show(glossary_board().packed, "glossary", 0)

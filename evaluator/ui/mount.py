@@ -16,9 +16,9 @@ _STYLES = assets.styles()
 
 
 def show(
-    board: Board, key: str, value: float, on_move: Callable[[float], None] | None = None, exact: bool = False
+    packed: str, key: str, value: float, on_move: Callable[[float], None] | None = None, exact: bool = False
 ) -> str | None:
-    """Returns the name of the `data-emit` element that was just pressed, if any.
+    """Show a packed board. Returns the name of the `data-emit` element that was just pressed, if any.
 
     `exact` promises that the next run's board stops at whatever value `on_move` was given.
     """
@@ -29,9 +29,10 @@ def show(
             on_move(typed)
 
     last_move = st.session_state.get(key, {}).get("moved") or {}
+    # Registered on each run, since the registry is the server's, and this module may be loaded before that.
     # Plotly keeps its styles in the page's head, which a shadow root would shut out.
     component = st.components.v2.component("board", js=_SCRIPT, css=_STYLES, isolate_styles=False)
-    data = {"packed": board.packed, "value": value, "stamp": last_move.get("stamp"), "exact": exact}
+    data = {"packed": packed, "value": value, "stamp": last_move.get("stamp"), "exact": exact}
     result = component(
         key=key, data={**data, "plotly": PLOTLY_FILE}, on_moved_change=moved, on_emitted_change=lambda: None
     )
@@ -48,5 +49,5 @@ def threshold_board(
     """
     threshold = workspace.threshold
     key = (name, workspace.stretched, *depends_on)
-    board = workspace.board(key, threshold, lambda: build([threshold, workspace.default_threshold]))
-    return show(board, f"{name}-board-{workspace.edition}", threshold, workspace.move, exact=True)
+    packed = workspace.packed_board(key, threshold, lambda: build([threshold, workspace.default_threshold]))
+    return show(packed, f"{name}-board-{workspace.edition}", threshold, workspace.move, exact=True)

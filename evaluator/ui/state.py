@@ -12,6 +12,7 @@ from evaluator.board.format import Board
 from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError, listed, quoted
+from evaluator.stats.arrays import Floats
 from evaluator.stats.choice import Choice
 from evaluator.stats.scenario import Scenario
 
@@ -106,12 +107,17 @@ class Workspace:
         self._remembered.move_to_end(key)
         return cast(Kept, self._remembered[key])
 
-    def board(self, key: Hashable, stop: float | None, build: Callable[[], Board]) -> Board:
+    def packed_board(self, key: Hashable, stop: float | None, build: Callable[[], Board]) -> str:
         """Remembered, but built again if its control cannot stop at this value."""
-        stops = self.remember(key, build).control.values
+
+        def pack() -> tuple[Floats, str]:
+            board = build()  # whose many small texts take twenty times the memory, and fragment it
+            return board.control.values, board.packed
+
+        stops = self.remember(key, pack)[0]
         if stop is not None and len(stops) > 1 and stop not in stops:
             del self._remembered[key]
-        return self.remember(key, build)
+        return self.remember(key, pack)[1]
 
 
 def loaded() -> Workspace | None:

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import psutil
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
+from evaluator.inputs.limits import room_for
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import read_table
 from evaluator.inputs.table import Table
@@ -16,6 +18,8 @@ from evaluator.notices import InputError
 
 #: Parsing takes several times a file's size in memory. Two at once let small files pass a huge one.
 _PARSERS = threading.BoundedSemaphore(2)
+#: Enough for both to finish, so that no upload can bring the server down.
+_MEMORY_FOR_A_BYTE = 8
 
 
 @dataclass(eq=False)
@@ -30,7 +34,7 @@ class Upload:
         if wanted not in self._read:
             bar = st.progress(0.0, "Reading the file")
             try:
-                with _PARSERS:
+                with _PARSERS, room_for(psutil.virtual_memory().available // _MEMORY_FOR_A_BYTE):
                     self._read = {
                         wanted: read_table(self.data, self.name, wanted, lambda share: _move(bar, share))
                     }
