@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import io
-import json
 import re
 import zipfile
 from dataclasses import dataclass, field, replace
@@ -17,6 +16,7 @@ import pyarrow.compute as pc
 from evaluator.inputs.count_file import is_count_file, read_count_file
 from evaluator.inputs.delimited import Content, Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
+from evaluator.inputs.json_text import load_json
 from evaluator.inputs.limits import BYTES_A_CELL, check_size, most_bytes
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.table import Table
@@ -27,8 +27,9 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _FENCE = re.compile(rb"\s*```\w*")
 # A comment before JSON is an error, but one that the JSON parser words best.
 _JSON = re.compile(rb'(\s*(//|#)[^\r\n]*[\r\n])*\s*(\{\s*["}]|\[\s*[\[{\]])')
-_LONG_NUMBER = re.compile(rb"[\s,:\[-]\d{16}")
 _SHEET_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+#: Turned into a frame at a time, since other threads wait meanwhile.
+_RECORDS = 100_000
 _FORMATS = "CSV or other delimited text, Excel, Parquet, JSON or JSON Lines"
 
 
@@ -72,7 +73,7 @@ def _parse(data: Content, options: ReadOptions, progress: Progress) -> Parsed | 
     if fence := _FENCE.match(text):  # pasted from a chat or a README
         text = text[fence.end() :].rstrip().removesuffix(b"```")
     if _JSON.match(text):
-        content = _load_json(text[:])
+        content = load_json(text[:])
         if is_count_file(content):
             return read_count_file(content)
         parsed = _from_json(content, options)
@@ -145,22 +146,6 @@ def _has_long_numbers(whole: pa.ChunkedArray) -> bool:
     return any(abs(end or 0) > 2**53 for end in pc.min_max(whole).as_py().values())
 
 
-def _load_json(text: bytes) -> Any:
-    # Long whole numbers stay text, as in a CSV file.
-    whole = (lambda digits: digits if len(digits) > 15 else int(digits)) if _LONG_NUMBER.search(text) else int
-    try:
-        try:
-            return json.loads(text, parse_int=whole)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            return json.loads(
-                b"[" + re.sub(rb"(?<=[}\]])(?=[ \t]*[\r\n]\s*[{\[])", b",", text) + b"]", parse_int=whole
-            )
-    except json.JSONDecodeError as error:
-        raise InputError(f"The JSON is broken in line {error.lineno}: {error.msg}.") from error
-
-
 def _from_json(content: Any, options: ReadOptions) -> Parsed:
     if isinstance(content, dict):
         if content.keys() >= {"columns", "data"}:
@@ -171,8 +156,12 @@ def _from_json(content: Any, options: ReadOptions) -> Parsed:
         content = records[0] if len(records) == 1 else nested or [content]
     if isinstance(content, list) and content and isinstance(content[0], list):
         return _from_grid(content, options)
-    if isinstance(content, list) and content and any(isinstance(cell, dict) for cell in content[0].values()):
-        return Parsed(_as_records(pd.json_normalize(content)))
+    if isinstance(content, list) and content:
+        build = (
+            pd.json_normalize if any(isinstance(cell, dict) for cell in content[0].values()) else pd.DataFrame
+        )
+        parts = [build(content[start : start + _RECORDS]) for start in range(0, len(content), _RECORDS)]
+        return Parsed(_as_records(pd.concat(parts).infer_objects()))
     frame = pd.DataFrame(content)
     if isinstance(content, dict) and all(isinstance(row, dict) for row in content.values()):
         is_by_row = all(map(str.isdecimal, content)) and not all(map(str.isdecimal, frame.index))

@@ -18,8 +18,8 @@ from evaluator.notices import InputError
 
 #: Parsing takes several times a file's size in memory. Two at once let small files pass a huge one.
 _PARSERS = threading.BoundedSemaphore(2)
-#: Enough for both to finish, so that no upload can bring the server down.
-_MEMORY_FOR_A_BYTE = 8
+#: A plain CSV file takes 5 times its size, and JSON or a ragged one up to 14.
+_MEMORY_FOR_A_BYTE = 16
 
 
 @dataclass(eq=False)

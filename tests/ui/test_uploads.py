@@ -14,7 +14,7 @@ ROWS = b"label,score\n" + b"1,0.9\n0,0.2\n" * 200_000
 
 @pytest.mark.parametrize("data", [ROWS, gzip.compress(ROWS)], ids=["plain", "packed"])
 def test_an_upload_that_memory_cannot_hold_is_refused(monkeypatch, data):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=16 << 20))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=32 << 20))
     with pytest.raises(InputError, match="memory for about 2 MB"):
         Upload("large.csv", data).table(ReadOptions())
     assert Upload("small.csv", ROWS[:1200]).table(ReadOptions()).rows == 198
