@@ -1,19 +1,23 @@
 """Results as data frames, and data frames as CSV that is safe to open in a spreadsheet."""
 
 import codecs
-import io
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from evaluator.stats.arrays import Floats
+from evaluator.stats.arrays import Bools, Floats
 from evaluator.stats.counts import CELLS, CountTable
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.metrics import METRICS
 
-_FORMULA = r"\s*[=+\-@]|[\t\r]"
-_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?%?"
+#: In Arrow's syntax: pandas would match these row by row in Python. Any invisible letters may come first.
+_FORMULA = r"^([\pZ\pC]*[=+\-@]|[\t\r])"
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?$"
+_ROWS_AT_A_TIME = 250_000
 
 
 def threshold_table(table: CountTable, thresholds: Floats, keys: Iterable[str] = METRICS) -> pd.DataFrame:
@@ -28,10 +32,17 @@ def safe_csv(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe. The mark tells Excel it is UTF-8."""
     names = defused(pd.Series(frame.columns, dtype=str)).tolist()
     table = pa.table([_cells(column) for _, column in frame.items()], names=names)
-    file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
-    pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(eol="\r\n"))
-    return file.getvalue()
+
+    def written(start: int) -> pa.Buffer:
+        file, options = (
+            pa.BufferOutputStream(),
+            pyarrow.csv.WriteOptions(include_header=not start, eol="\r\n"),
+        )
+        pyarrow.csv.write_csv(table.slice(start, _ROWS_AT_A_TIME), file, options)
+        return file.getvalue()
+
+    parts = in_parallel(written, range(0, len(table) or 1, _ROWS_AT_A_TIME), len(table))
+    return b"".join([codecs.BOM_UTF8, *parts])
 
 
 def _cells(column: pd.Series) -> pa.Array:
@@ -45,5 +56,9 @@ def _cells(column: pd.Series) -> pa.Array:
 
 def defused(column: pd.Series) -> pd.Series:
     text = column.astype(str)
-    is_formula = text.str.match(_FORMULA)
-    return text.mask(is_formula & ~text.str.fullmatch(_NUMBER), "'" + text) if is_formula.any() else text
+
+    def matches(pattern: str) -> Bools:
+        return np.asarray(pc.match_substring_regex(pa.array(text), pattern).fill_null(False))
+
+    is_formula = matches(_FORMULA)
+    return text.mask(is_formula & ~matches(_NUMBER), "'" + text) if is_formula.any() else text

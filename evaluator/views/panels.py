@@ -50,8 +50,11 @@ def matrix_frames(counts: Counts) -> Frames:
     for mode, wholes in _SHARES_OF.items():
         shares = {cell: ratio(getattr(counts, cell), counts.sum(wholes[cell])) for cell in CELLS}
         frames[f"shading_{mode}"] = confusion.shading(shares)
-        frames[f"whole_{mode}"] = [mode] * len(counts.tp)
-        frames |= {f"{cell}_share_{mode}": formats.each(formats.percent, shares[cell]) for cell in CELLS}
+        for cell, share in shares.items():
+            frames[f"{cell}_share_{mode}"] = formats.each(formats.percent, share)
+            frames[f"{cell}_whole_{mode}"] = np.where(
+                np.isnan(share), f"(empty {mode})", f"of {mode}"
+            ).tolist()
     # Counts are shown with shares of the row, so that a rare class stays visible.
     return frames | {name.replace("_row", "_count"): frames[name] for name in frames if name.endswith("_row")}
 

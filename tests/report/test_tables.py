@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evaluator.report import tables
 from evaluator.report.tables import safe_csv
 
 
@@ -12,7 +13,9 @@ def cells(frame):
     return list(csv.reader(io.StringIO(safe_csv(frame).decode("utf-8-sig"), newline="")))
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-A1", "@SUM(A1)", " =A1", "\tx", "\r=A1"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+A1", "-A1", "@SUM(A1)", " =A1", "\tx", "\r=A1", "\xa0=A1", "\n\u3000@A1"]
+)
 @pytest.mark.parametrize("dtype", [str, object, "category"])
 def test_formulas_stay_text_in_cells_and_names(text, dtype):
     assert cells(pd.DataFrame({text: pd.Series([text], dtype=dtype)})) == [[f"'{text}"], [f"'{text}"]]
@@ -21,6 +24,12 @@ def test_formulas_stay_text_in_cells_and_names(text, dtype):
 def test_numbers_and_ordinary_text_are_untouched():
     frame = pd.DataFrame({"a": [-1.5, 2], "b": ["-1", None], "c": ["악성", "x=y"]})
     assert cells(frame) == [["a", "b", "c"], ["-1.5", "-1", "악성"], ["2", "", "x=y"]]
+
+
+@pytest.mark.parametrize("rows", [0, 3, 7])
+def test_a_table_written_in_parts_has_one_header(monkeypatch, rows):
+    monkeypatch.setattr(tables, "_ROWS_AT_A_TIME", 3)
+    assert cells(pd.DataFrame({"n": range(rows)})) == [["n"], *([str(n)] for n in range(rows))]
 
 
 def test_floats_read_back_exactly():
