@@ -1,7 +1,7 @@
 """Keeps one process quick and small while many visitors share it.
 
-Streamlit has no public way to let go of a visitor's objects, so this module alone reaches into it.
-If an upgrade moves what it reaches for, pages go on working and tests/browser/test_hosting.py fails.
+Streamlit has no public way to let go of a visitor's objects, so this module reaches into it.
+If an upgrade moves what it reaches for, tests/browser/test_hosting.py fails.
 """
 
 import asyncio
