@@ -69,19 +69,29 @@ def _in_bins(query: Query, digits: int) -> pd.DataFrame:
 
 
 def _with_bin(query: Query, digits: int) -> Lazy:
-    """The gap between two round numbers is a bin. A score that is round, or not finite, is its own."""
+    """Each round number is a bin, and so is the gap between two. A score that is not finite is its own."""
     assert query.score
     stored = query.frame.collect_schema()[query.score]
     score = _as_float(query.score, stored) if stored == nw.Decimal else nw.col(query.score).cast(nw.Float64)
     x, distance, scale, steps = map(nw.col, ("x", "distance", "scale", "steps"))
-    # Round is whatever rounding could have made of a round number: a float32 0.7 is a little under 0.7.
-    is_between = (steps - _rounded(steps)).abs() > steps.abs() * (6e-8 if stored == nw.Float32 else 3.5e-16)
+    nearest = _rounded(steps)
+    # Dividing by a scale below 1 can miss the whole number by a hair.
+    edge = nw.when(scale < 1.0).then(_rounded(nearest / scale)).otherwise(nearest / scale)
+    # A float32 0.7 is a little under 0.7, and still has to meet it.
+    met = _to_24_bits(edge) if stored == nw.Float32 else edge
+    beside_edge = (nearest + (_one_if(x > met) - _one_if(x < met)) * 0.5) / scale
+    # Nearly all scores are too far from an edge for rounding to matter, and engines skip the rest for them.
+    middle = (
+        nw.when((steps - nearest).abs() > steps.abs() * 1e-7)
+        .then((steps.floor() + 0.5) / scale)
+        .otherwise(nw.when(x.is_finite()).then(beside_edge).otherwise(x))
+    )
     return (
         query.frame.with_columns(x=score)
         .with_columns(distance=(x - _one_if(x > 0.5)).abs())
         .with_columns(scale=_scale(distance, digits))
         .with_columns(steps=x * scale)
-        .with_columns(bin=nw.when(is_between).then((steps.floor() + 0.5) / scale).otherwise(x))
+        .with_columns(bin=middle)
     )
 
 
@@ -105,6 +115,12 @@ def _one_if(condition: nw.Expr) -> nw.Expr:
 def _rounded(value: nw.Expr) -> nw.Expr:
     """A sum this large has no room for a fraction. Unlike `round`, that is quick and alike in each engine."""
     return value + 1.5 * 2.0**52 - 1.5 * 2.0**52
+
+
+def _to_24_bits(value: nw.Expr) -> nw.Expr:
+    """Veltkamp's splitting, which gives the nearest float32 without a cast that could overflow."""
+    spread = value * (2.0**29 + 1)
+    return spread - (spread - value)
 
 
 def _may_be_few(query: Query, low: float, high: float) -> bool:

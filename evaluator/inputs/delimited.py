@@ -16,6 +16,7 @@ import pyarrow.csv
 
 from evaluator.inputs.header import HEAD_ROWS, Row, find_layout
 from evaluator.notices import InputError, Notice
+from evaluator.stats.grouping import LOCAL_TIME
 
 Progress = Callable[[float], None]
 #: A file is mapped, since copying it would take a sixth of the whole read. `[:]` gives bytes either way.
@@ -27,8 +28,6 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 #: Cells that would lose something as numbers: 007, 0x1A, a 20-digit id, and NA or None among whole numbers.
 _VERBATIM = re.compile(r"0\d+|0[xX][\da-fA-F]+|\d{16,}|NA|N/A|None|null")
-#: A time with an offset, which Arrow would move to UTC and so to another day.
-_LOCAL_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+[+-](?!00:?00|00$)[\d:]+")
 _NULLS = ["", "NA", "N/A", "NULL", "null", "#N/A"]
 _NULL_WORD = re.compile(rb"N/?A|null")
 _GROUPED_BY_POINTS = re.compile(r"(\d{1,3}|[1-9]\d{0,2}\.\d{3})?")
@@ -83,7 +82,7 @@ def _as_numbers(cells: pd.Series) -> pd.Series:
 
 
 def _is_verbatim(cells: Row) -> bool:
-    if any(map(_LOCAL_TIME.fullmatch, cells)):
+    if any(map(LOCAL_TIME.fullmatch, cells)):  # which Arrow would move to UTC, and so to another day
         return True
     if any("." in cell for cell in cells):
         return all(map(_GROUPED_BY_POINTS.fullmatch, cells))  # 1.234 may be over a thousand

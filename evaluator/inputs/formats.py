@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from evaluator.inputs.count_file import is_count_file, read_count_file
 from evaluator.inputs.delimited import Content, Progress, read_delimited, with_numbers
 from evaluator.inputs.header import HEAD_ROWS, find_layout
-from evaluator.inputs.json_text import load_json
+from evaluator.inputs.json_text import LARGEST_EXACT, load_json
 from evaluator.inputs.limits import BYTES_A_CELL, check_size, most_bytes
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.table import Table
@@ -135,15 +135,18 @@ def _read_parquet(data: Content, progress: Progress) -> pa.Table:
 def from_arrow(table: pa.Table) -> pd.DataFrame:
     while any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten().replace_schema_metadata()
-    for place, cells in enumerate(table.columns):
-        # Beside an empty cell, pandas would round a long id to a float.
-        if pa.types.is_integer(cells.type) and cells.null_count and _has_long_numbers(cells):
-            table = table.set_column(place, table.column_names[place], cells.cast(pa.string()))
+    saved = (table.schema.pandas_metadata or {}).get("columns", [])
+    typed = {column.get("field_name") for column in saved if column["numpy_type"] != "object"}
+    for place, (name, cells) in enumerate(zip(table.column_names, table.columns, strict=True)):
+        if name not in typed and _would_be_rounded(cells):
+            table = table.set_column(place, name, cells.cast(pa.string()))
     return _as_records(with_index_as_columns(table.to_pandas()))
 
 
-def _has_long_numbers(whole: pa.ChunkedArray) -> bool:
-    return any(abs(end or 0) > 2**53 for end in pc.min_max(whole).as_py().values())
+def _would_be_rounded(cells: pa.ChunkedArray) -> bool:
+    """Beside an empty cell pandas makes whole numbers floats, which a long id does not survive."""
+    is_gapped = pa.types.is_integer(cells.type) and cells.null_count > 0
+    return is_gapped and any(abs(end or 0) > LARGEST_EXACT for end in pc.min_max(cells).as_py().values())
 
 
 def _from_json(content: Any, options: ReadOptions) -> Parsed:

@@ -6,16 +6,16 @@ from typing import Any
 
 from evaluator.notices import InputError
 
-_FILLED = re.compile(r"\S")
-#: From this length a whole number stays text, as in a CSV file: as a float it would lose digits.
-_LONG = 16
+_FILLED = re.compile(r"[^\s,]")
+#: A larger whole number stays text, since as a float it would lose digits.
+LARGEST_EXACT = 2**53
 
 
 def load_json(data: bytes) -> Any:
-    """Several documents, one after another, come as a list."""
+    """Several documents, with or without commas between them, come as a list."""
     # Python code between values is also what lets other threads run. Alone, the parser would never pause.
     decoder = json.JSONDecoder(
-        parse_int=lambda digits: digits if len(digits) >= _LONG else int(digits),
+        parse_int=lambda digits: int(digits) if abs(int(digits)) <= LARGEST_EXACT else digits,
         parse_float=lambda digits: float(digits),
         object_hook=lambda record: record,
     )

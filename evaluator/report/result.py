@@ -8,7 +8,8 @@ from evaluator.analysis import Analysis
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import Notice
 from evaluator.point import Point
-from evaluator.report.settings import Settings, fingerprint
+from evaluator.report.fingerprint import fingerprint
+from evaluator.report.settings import Settings
 from evaluator.report.summary import Summary, summarise, summarise_classes
 from evaluator.views.context import describe
 

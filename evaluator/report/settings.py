@@ -1,6 +1,5 @@
 """An analysis without its data, as a small JSON file that gives next month's predictions the same one."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,6 +12,7 @@ from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import opening
 from evaluator.notices import InputError, listed, quoted
 from evaluator.point import Point
+from evaluator.report.fingerprint import fingerprint, known_by
 from evaluator.stats.goals import parse_goal
 from evaluator.stats.scenario import Cost, Scenario, is_number
 from evaluator.views.words import LONGEST_NAME, MOST_OPTIONS, Options, Words
@@ -120,7 +120,7 @@ class Settings:
         return replace(fixed, goal=str(choice.goal), confidence=choice.confidence, tuned_on=tuned_on)
 
     def was_tuned_on(self, analysis: Analysis) -> bool:
-        return self.tuned_on is not None and self.tuned_on == fingerprint(analysis)
+        return self.tuned_on is not None and self.tuned_on in known_by(analysis)
 
 
 def amended(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
@@ -130,16 +130,6 @@ def amended(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
         cost = given.pop(name)
         given[name.removeprefix("cost_")] = Cost(column=cost) if isinstance(cost, str) else Cost(cost)
     return replace(scenario, **given)
-
-
-def fingerprint(analysis: Analysis) -> str:
-    """Of each class's sorted scores, so that the same data is known in another order or file format."""
-    digest = hashlib.sha256()
-    for side in analysis.observed.classes:
-        digest.update(hashlib.sha256(side.scores.data).digest())
-        if side.weights is not None and side.squares is None:  # tables of counts often share their scores
-            digest.update(f"{side.total:.0f}".encode())
-    return digest.hexdigest()[:16]
 
 
 def _check_options(options: Options) -> None:

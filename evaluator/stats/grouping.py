@@ -1,5 +1,6 @@
 """Any column as a handful of named groups."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,8 @@ from evaluator.stats.arrays import Ints
 MAX_GROUPS = 20
 BINS = 4
 _ROWS_TO_SPOT_AN_ID = 10_000
+#: A time with an offset from UTC, as text.
+LOCAL_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+[+-](?!00:?00|00$)[\d:]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,8 @@ def _plain(column: Any) -> Any:
     kind = pd.api.types.infer_dtype(series)
     if kind in ("decimal", "mixed-integer-float"):
         return series.astype(float)
+    if kind == "string" and any(map(LOCAL_TIME.fullmatch, series.head(100).dropna())):
+        return pd.to_datetime(series, format="ISO8601", utc=True, errors="coerce")
     if kind == "date":
         return series.astype("datetime64[s]")
     if kind in ("mixed", "mixed-integer", "bytes", "unknown-array"):

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from evaluator import formats
 from evaluator.inputs.demo import Demo
+from evaluator.inputs.numbers import parse_numbers
 from evaluator.stats.arrays import Bools, Floats, Ints
 from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.views.panels import OUTCOMES
@@ -88,7 +89,7 @@ class Cases:
 
 def _contains(column: pd.Series, text: str) -> Bools:
     if column.dtype.kind == "f":
-        return _begins_with(column.to_numpy(float, na_value=np.nan), text)
+        return _begins_with(parse_numbers(column).values, text)
     if column.dtype.kind in "iu":  # Arrow writes numbers many times faster than Python does
         column = pa.array(column).cast(pa.string()).to_pandas()
     return np.asarray(column.astype("str").str.contains(text, case=False, regex=False, na=False), dtype=bool)
@@ -102,7 +103,7 @@ def _begins_with(values: Floats, number: str) -> Bools:
     shown_from = (
         float(start - Decimal(5).scaleb(start.adjusted() - _DIGITS)) if 0 < start < 1e5 else float(start)
     )
-    return (values >= shown_from) & (values < float(end))
+    return np.logical_or((values >= shown_from) & (values < float(end)), values == float(start))
 
 
 def outcome_column(predictions: Predictions, threshold: float) -> pd.Categorical:

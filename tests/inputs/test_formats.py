@@ -16,6 +16,7 @@ from evaluator.inputs import formats, limits
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.reading import build_dataset, propose, read_file, read_table
 from evaluator.notices import InputError
+from evaluator.stats.grouping import is_id
 from tests.inputs.examples import CLEAN, SCORES, TRUTH, cases, codes, csv, read, said, table
 
 FRAME = pd.DataFrame({"label": TRUTH, "score": SCORES})
@@ -312,3 +313,20 @@ def test_json_reads_the_same_in_parts(monkeypatch):
     parts = table(json.dumps(records)).frame
     assert parts.astype("str").equals(whole.astype("str"))
     assert parts["n"].dtype == whole["n"].dtype == float
+
+
+def test_long_ids_that_pandas_saved_keep_their_type():
+    frame = FRAME.assign(user=pd.array([None, *range(2**60, 2**60 + len(TRUTH) - 1)], "Int64"))
+    assert read(frame.to_parquet()).source.rows["user"].tolist() == frame["user"].tolist()
+
+
+def test_json_records_between_commas_and_with_microseconds():
+    records = [{"label": y, "score": p, "at": 17 * 10**14} for y, p in zip(TRUTH, SCORES, strict=True)]
+    dataset = read(",\n".join(map(json.dumps, records)))
+    assert (cases(dataset), dataset.source.rows["at"].dtype) == (cases(read(CLEAN)), np.int64)
+
+
+def test_local_times_still_make_ranges():
+    source = read(csv("label,score,at", "{y},{p},2024-03-1{i}T10:00:00+09:00")).source
+    assert len(source.grouping("at").labels) == 4
+    assert not is_id(source.rows["at"])

@@ -90,3 +90,13 @@ def test_a_demo_case_leads_with_its_strongest_pull():
 def test_a_decimal_is_found_by_its_start_or_as_it_is_shown(text, found):
     rows = pd.DataFrame({"amount": [49.9, 49.95, 149.9, -49.9, 0.5312468123456, np.nan, 50]})
     assert numbers(Cases.of(rows, {}, np.arange(7)).matching(text)) == found
+
+
+def test_a_float32_or_a_number_in_full_is_found_as_it_is_written():
+    rows = pd.DataFrame({"narrow": np.float32([0.7, 0.65]), "wide": [0.1 + 0.2, 9]})
+    cases = Cases.of(rows, {}, np.arange(2))
+    assert [numbers(cases.matching(text)) for text in ("0.6", "0.7", "0.30000000000000004")] == [
+        [1],
+        [0],
+        [0],
+    ]
