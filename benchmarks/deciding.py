@@ -57,7 +57,7 @@ def choice_rows(prevalence: float) -> Iterator[dict[str, str]]:
             table,
             "cost",
             scenario=by_amount,
-            amounts={"amount": amount_table(replace(rows), amount, "amount")},
+            amounts={"amount": amount_table(replace(rows), amount)},
         ),
         "range of cost ratios": partial(ratio_range, cheapest.costs, cheapest.threshold),
         "outlook": partial(outlook, cheapest),

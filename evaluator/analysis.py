@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from evaluator import formats
+from evaluator.inputs.amounts import Amounts
 from evaluator.inputs.dataset import Dataset
 from evaluator.notices import InputError, Notice
 from evaluator.stats.areas import Areas, areas
@@ -15,10 +15,10 @@ from evaluator.stats.bins import area_errors, calibration_errors, within_bins
 from evaluator.stats.calibration import Calibration, calibration
 from evaluator.stats.checks import check_accuracy, check_bins, check_table
 from evaluator.stats.choice import Choice, choose
-from evaluator.stats.costs import Costs, amount_table
+from evaluator.stats.costs import Costs
 from evaluator.stats.counts import CountTable
 from evaluator.stats.goals import Goal
-from evaluator.stats.intervals import area_interval
+from evaluator.stats.intervals import CLASS_CELLS, area_interval
 from evaluator.stats.scenario import Scenario
 
 AREA_NAMES = {"roc_auc": "ROC AUC", "average_precision": "Average precision"}
@@ -39,7 +39,7 @@ class Analysis:
     observed: CountTable
     scenario: Scenario = field(default_factory=Scenario)
     #: Sums of cost columns, which hold under any scenario and so are handed from one to the next.
-    _amounts: dict[str, CountTable] = field(default_factory=dict)
+    _amounts: dict[str, Amounts] = field(default_factory=dict)
 
     @classmethod
     def of(cls, dataset: Dataset, model: str | None = None) -> Self:
@@ -96,12 +96,20 @@ class Analysis:
 
     @cached_property
     def costs(self) -> Costs:
-        for column in set(self.scenario.columns) - set(self._amounts):
-            values = pd.to_numeric(self.dataset.source.column(column), errors="coerce").to_numpy(
-                float, na_value=np.nan
-            )
-            self._amounts[column] = amount_table(self.dataset.predictions, values, column)
-        return Costs(self.table, self.scenario, self._amounts)
+        _ = self._amount_notices  # which reads the columns, and refuses one with too many blanks
+        return Costs(self.table, self.scenario, {name: each.table for name, each in self._amounts.items()})
+
+    @property
+    def _amount_notices(self) -> list[Notice]:
+        priced = dict.fromkeys(
+            (column, side)
+            for side, cells in enumerate(CLASS_CELLS)
+            for cell in cells
+            if (column := self.scenario.costs[cell].column) is not None
+        )
+        for column in {column for column, _ in priced} - set(self._amounts):
+            self._amounts[column] = Amounts.of(self.dataset, column)
+        return [notice for column, side in priced for notice in self._amounts[column].notices(side)]
 
     def choose(self, goal: Goal | str, confidence: float | None = None) -> Choice:
         if self.dataset.labels_only:
@@ -129,7 +137,7 @@ class Analysis:
         names = self.dataset.positive, self.dataset.negative
         found = [*self.dataset.source.notices, *check_table(self.observed, self.areas.roc_auc, *names)]
         errors = {(AREA_NAMES | CALIBRATION_NAMES)[key]: error for key, error in self.worst_errors.items()}
-        found += check_bins(self.table, errors, threshold)
+        found += [*check_bins(self.table, errors, threshold), *self._amount_notices]
         if self.scenario.prevalence is not None:
             assumed, seen = map(formats.percent, (self.scenario.prevalence, self.observed.prevalence))
             found.append(

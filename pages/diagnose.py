@@ -35,4 +35,4 @@ if analysis := workspace.analysis:
 elif section == "errors" and isinstance(workspace.dataset, MulticlassDataset):
     classes.show_errors(workspace, workspace.dataset)
 else:
-    frame.ask_for_a_class()
+    frame.ask_for_a_class(workspace)

@@ -165,6 +165,12 @@ def choose_positive(classes: Classes, wanted: object = None, scored: str | None 
         return classes.names[classes.sides[True]] if True in classes.sides else opposite(classes.names[0])
     elif scored is not None:
         return scored
+    if len(classes.names) == 1:
+        (only,) = classes.names
+        text = (
+            f"Every case is {quoted(only)}. Is that the positive class, or is it one that has no case here?"
+        )
+        raise Question(text, "positive", (only, opposite(only)), opposite(only))
     rarest = min(zip(classes.sizes, classes.names, strict=True))[1]
     text = "Which class is positive?" if wanted is None else f"No class is called {quoted(wanted)}."
     raise Question(text, "positive", classes.names, rarest)

@@ -14,7 +14,7 @@ from evaluator.views import advice
 from evaluator.views.crowd import Crowd
 from evaluator.views.present import expectation, likely, prices
 from evaluator.views.scenario import assumptions, money
-from evaluator.views.words import inflected
+from evaluator.views.words import counted, inflected
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,9 @@ def _two_classes(result: Result, point: Point) -> Decision:
 
     expect = [expectation(crowd, words, point.threshold)]
     if scenario.has_costs and not point.choice:  # a choice's reasons give its cost
-        totals = crowd.costs.at([point.threshold, np.inf]).tolist()
+        cost, idle = (money(total, scenario.currency) for total in crowd.costs.at([point.threshold, np.inf]))
         expect.append(
-            "That costs {}, against {} for doing nothing.".format(
-                *(money(t, scenario.currency) for t in totals)
-            )
+            f"For {counted(crowd.size, words.case)} it costs {cost}, against {idle} for doing nothing."
         )
     if point.choice and point.expected:
         expect.append(advice.expectation(point.choice, point.expected))

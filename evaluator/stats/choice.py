@@ -15,6 +15,8 @@ from evaluator.stats.metrics import METRICS
 from evaluator.stats.scenario import Scenario
 from evaluator.stats.thresholds import short_threshold
 
+NEEDS_COSTS = "The cost goal needs costs: say what a false alarm and a miss each cost."
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:
@@ -96,7 +98,7 @@ def _check(table: CountTable, goal: Goal, confidence: float | None, scenario: Sc
     if not table.has_both_classes:
         raise InputError("Choosing a threshold needs both positive and negative cases.")
     if goal.objective == "cost" and not scenario.has_costs:
-        raise InputError("The cost goal needs costs: say what a false alarm and a miss each cost.")
+        raise InputError(NEEDS_COSTS)
     if confidence is not None and not goal.requirement:
         raise InputError(
             f"A confidence level guarantees a requirement such as recall>=0.9, and the goal {goal} has none."

@@ -16,12 +16,8 @@ from evaluator.stats.scenario import Scenario
 from evaluator.stats.spread import count_variances
 
 
-def amount_table(predictions: Predictions, values: Floats, column: str) -> CountTable:
-    """A table that sums a column in place of counting cases."""
-    if unusable := int(np.count_nonzero(~np.isfinite(values))):
-        raise InputError(
-            f"Costs come from column {column!r}, which has no finite number in {unusable:,} of its rows."
-        )
+def amount_table(predictions: Predictions, values: Floats) -> CountTable:
+    """A table that sums a column of finite numbers in place of counting cases."""
 
     def summed(rows: Ints) -> ClassScores:
         amounts = values[rows].astype(np.float64)

@@ -64,7 +64,7 @@ def show_errors(workspace: Workspace, dataset: MulticlassDataset) -> None:
         fields = Fields(f"cell-{workspace.edition}")
         with st.container(horizontal=True):
             fields.pick("Actual", chosen.actual, options, partial(setattr, chosen, "actual"))
-            fields.pick("Called", chosen.called, options, partial(setattr, chosen, "called"))
+            fields.pick("Predicted", chosen.called, options, partial(setattr, chosen, "called"))
         actual, called = chosen.actual, chosen.called
         cell = None if actual is None or called is None else (actual, called)
 

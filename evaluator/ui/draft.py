@@ -11,6 +11,7 @@ from evaluator.inputs.proposal import Proposal
 from evaluator.inputs.reading import build_dataset, propose
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError
+from evaluator.report.settings import Settings
 from evaluator.ui.uploads import Upload
 
 #: A choice on the left was made about the columns on the right, and lapses when they change.
@@ -42,6 +43,8 @@ class Draft:
     truth_file: Upload | None = None
     #: What the visitor has chosen. The rest is proposed.
     chosen: ReadOptions = field(default_factory=ReadOptions)
+    #: Those of the data in use, where the visitor wants them for this file too.
+    kept: Settings | None = None
 
     def choosing(self, **choices: Any) -> "Draft":
         if "sheet" in choices or "header" in choices or "encoding" in choices:  # other columns altogether

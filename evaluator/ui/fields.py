@@ -33,8 +33,8 @@ def typed_cases(text: str, example: str) -> float:
 
 def typed_share(text: str) -> float:
     share = typed_number(text, "5% or 0.05", "comma" if "," in text else "point")
-    if 1 < share <= 100 and "%" not in text:
-        raise InputError(f"{quoted(text)} is more than the whole. For a percentage, type {share:g}%.")
+    if 1 < share <= 100 and "%" not in text:  # 90 can only mean 90%
+        return typed_share(f"{text}%")
     if not 0 <= share <= 1:
         raise InputError(f"{quoted(text)} is not a share from 0% to 100%.")
     return share

@@ -64,13 +64,24 @@ def two_class_header(workspace: Workspace, axis_choice: bool = False) -> Analysi
     """The header of a page that needs two classes. Among more, it stops the page until one is picked."""
     header(workspace, axis_choice)
     if workspace.analysis is None:
-        ask_for_a_class()
+        ask_for_a_class(workspace)
         st.stop()
     return workspace.analysis
 
 
-def ask_for_a_class() -> None:
-    say("This weighs one class against the rest. Pick that class above.", "info")
+def ask_for_a_class(workspace: Workspace) -> None:
+    assert isinstance(workspace.dataset, MulticlassDataset)
+    key = f"pick-{workspace.edition}"
+    with st.container(border=True, key="card-class", width=520):
+        say("This weighs one class against the rest.", "title")
+        st.selectbox(
+            "Which one are you looking for?",
+            workspace.dataset.predictions.classes,
+            None,
+            key=key,
+            on_change=lambda: workspace.focus(st.session_state[key]),
+            placeholder="Choose",
+        )
 
 
 def context_line(name: str, *facts: str) -> None:

@@ -36,6 +36,14 @@ def show(workspace: Workspace, analysis: Analysis, toolbar: DeltaGenerator) -> N
         label_visibility="collapsed",
         width=280,
     )
+    toolbar.toggle(
+        "Include in the report",
+        workspace.group_column == column,
+        key=f"reported-{workspace.edition}-{columns.index(column)}-{workspace.group_column == column}",
+        on_change=setattr,
+        args=(workspace, "group_column", None if workspace.group_column == column else column),
+        help="The report and the saved settings take one split. The report then names its groups.",
+    )
     mount.threshold_board(
         workspace,
         "groups",

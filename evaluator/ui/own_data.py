@@ -8,7 +8,10 @@ import streamlit as st
 from evaluator import formats
 from evaluator.inputs.conversions import from_counts
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.table import Table
 from evaluator.notices import InputError
+from evaluator.report.settings import Settings
 from evaluator.ui import ahead, settings, state
 from evaluator.ui.draft import Draft
 from evaluator.ui.roles import RoleForm
@@ -35,7 +38,7 @@ def from_file() -> None:
                 uploader("It is joined to the predictions on an id column", "truth-file", _join)
             else:
                 say("Upload the predictions first.")
-        with st.popover("Saved settings"):
+        with st.popover("Load settings"):
             _saved_settings()
     if draft := _draft():
         with st.container(border=True, key="card-draft"):
@@ -121,23 +124,46 @@ def _confirm(draft: Draft) -> None:
         if draft.truth_file:
             say(f"True labels from {draft.truth_file.name}", "quiet")
             st.button("Remove them", type="tertiary", on_click=_join, args=(None,))
+        if (earlier := state.loaded()) and (draft.kept or _is_like(reading.table, earlier)):
+            st.toggle(
+                "Keep the settings in use",
+                draft.kept is not None,
+                key=f"keep-{id(draft.file)}",
+                on_change=_keep,
+                args=(None if draft.kept else earlier,),
+                help="Its columns, threshold, goal, costs and words.",
+            )
         confirmed = st.button("Use this data", type="primary", disabled=reading.dataset is None)
     with st.container():
         if confirmed and reading.dataset:
-            _use(reading.dataset)
+            _use(reading.dataset, draft.kept)
     RoleForm(reading, _choose).show()
 
 
-def _use(dataset: Dataset | MulticlassDataset) -> None:
+def _is_like(table: Table | None, earlier: state.Workspace) -> bool:
+    """Whether it is another file with the columns of the upload in use, such as a corrected one."""
+    source = earlier.dataset.source
+    if table is None or source.rows is None or earlier.link is not None:
+        return False
+    return table.digest != source.digest and set(table.frame.columns) == set(source.rows.columns)
+
+
+def _keep(earlier: state.Workspace | None) -> None:
+    kept = earlier and settings.current(earlier)
+    chosen = kept.read if kept else ReadOptions()
+    st.session_state[_DRAFT] = replace(st.session_state[_DRAFT], kept=kept, chosen=chosen)
+
+
+def _use(dataset: Dataset | MulticlassDataset, kept: Settings | None) -> None:
     workspace, earlier = state.Workspace(dataset), state.loaded()
     if earlier and earlier.dataset is dataset:
         workspace = earlier
     elif earlier:
         settings.carry_over(earlier, workspace)
     try:
-        settings.apply(workspace)
+        settings.apply(workspace, kept)
     except InputError as error:
-        explain(f"{error} Change the choices below, or remove the saved settings.", "error")
+        explain(f"The settings do not fit this file. {error} Mend that, or go on without them.", "error")
         return
     state.adopt(workspace)
     st.switch_page("pages/explore.py")

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from evaluator.inputs.labels import opposite
 from evaluator.inputs.options import COLUMN_OPTIONS, ReadOptions
 from evaluator.ui.draft import Reading
 from evaluator.ui.text import OPTION_LABELS, explain
@@ -66,7 +67,7 @@ class RoleForm:
             self._row(main)
         if reading.dataset and (found := reading.dataset.source.notices):
             with notices:
-                explain(" ".join(notice.message for notice in found), "info")
+                explain("\n".join(notice.message for notice in found), "info")
         if reading.table:
             self._preview()
             with st.expander("Weights, groups and other ways to read the file", key="more-roles"):
@@ -107,9 +108,10 @@ class RoleForm:
         reading = self.reading
         if option == "positive":
             classes = reading.proposal.classes if reading.proposal else ()
-            return (
-                [None, *classes] if len(classes) > 2 else [*dict.fromkeys([*classes, self.options.positive])]
-            )
+            if len(classes) > 2:
+                return [None, *classes]
+            absent = map(opposite, classes) if len(classes) == 1 else ()
+            return [*dict.fromkeys([*classes, *absent, self.options.positive])]
         if option == "sheet":
             asked = (question.choices for question in reading.questions if question.option == "sheet")
             return [*(reading.table.sheets if reading.table else next(asked))]

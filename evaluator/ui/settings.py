@@ -25,18 +25,29 @@ class _Kept:
     """By the model or class in view, since a pinned threshold means nothing for another."""
 
     by_focus: dict[str | None, Settings] = field(default_factory=dict)
+    #: Shared by the models of one two-class problem.
+    words: Words | None = None
 
 
 def kept(workspace: Workspace) -> Settings:
     """The words and options, and where a loaded threshold came from. The workspace holds the rest."""
-    return workspace.part(_Kept).by_focus.get(_focus(workspace)) or Settings(words=_own_words(workspace))
+    held = workspace.part(_Kept)
+    settings = held.by_focus.get(workspace.in_view) or Settings(words=_own_words(workspace))
+    return replace(settings, words=held.words) if held.words else settings
 
 
 def keep(workspace: Workspace, settings: Settings) -> None:
-    workspace.part(_Kept).by_focus[_focus(workspace)] = settings
+    held = workspace.part(_Kept)
+    held.by_focus[workspace.in_view] = settings
+    held.words = settings.words if isinstance(workspace.dataset, Dataset) else None
 
 
 def point(workspace: Workspace, analysis: Analysis) -> Point:
+    """As it is saved and reported."""
+    source, column = analysis.dataset.source, workspace.group_column
+    if column != source.group_column:
+        source = replace(source, group_column=column, options=replace(source.options, group=column))
+        analysis = replace(analysis, dataset=replace(analysis.dataset, source=source))
     return Point(analysis, workspace.threshold, workspace.tuned_by())
 
 
@@ -134,10 +145,6 @@ def _scoring(read: ReadOptions) -> ReadOptions:
 def _uploaded() -> Settings | None:
     file = st.session_state.get(_UPLOAD)
     return None if file is None else Settings.from_json(file.getvalue())
-
-
-def _focus(workspace: Workspace) -> str | None:
-    return workspace.analysis.model if workspace.analysis else None
 
 
 def _own_words(workspace: Workspace) -> Words:

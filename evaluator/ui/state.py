@@ -13,8 +13,10 @@ from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import Dataset, MulticlassDataset
 from evaluator.notices import InputError, listed, quoted
 from evaluator.stats.arrays import Floats
-from evaluator.stats.choice import Choice
+from evaluator.stats.choice import NEEDS_COSTS, Choice
+from evaluator.stats.intervals import CLASS_CELLS
 from evaluator.stats.scenario import Scenario
+from evaluator.views.scenario import priced
 
 Kept = TypeVar("Kept")
 _MOST_REMEMBERED = 24
@@ -33,8 +35,11 @@ class Workspace:
         #: What the visitor wants of the threshold, as `parse_goal` reads it, and how surely.
         self.goal: str | None = None
         self.confidence: float | None = None
+        #: The column whose groups go into the report and the saved settings.
+        self.group_column = dataset.source.group_column
         self._parts: dict[type, Any] = {}
         self.analysis: Analysis | None = None
+        self._moved_to: dict[str | None, float] = {}
         self.focus(None)
 
     def focus(self, name: str | None) -> None:
@@ -46,7 +51,7 @@ class Workspace:
         self.edition = next(_editions)
         self._remembered: OrderedDict[Hashable, Any] = OrderedDict()
         #: With all classes in view this is the confidence cut.
-        self.threshold = self.default_threshold
+        self.threshold = self._moved_to.get(self.in_view, self.default_threshold)
 
     def analysis_of(self, name: str | None) -> Analysis | None:
         """What `focus` would analyse. Raises `InputError` for a model or class that the data lacks."""
@@ -58,6 +63,11 @@ class Workspace:
         return analysis.under(self.analysis.scenario) if self.analysis else analysis
 
     @property
+    def in_view(self) -> str | None:
+        """The model or class by name, which has a threshold of its own. None for all classes."""
+        return self.analysis.model if self.analysis else None
+
+    @property
     def subject(self) -> Analysis | MulticlassDataset:
         return self.analysis or cast(MulticlassDataset, self.dataset)
 
@@ -67,6 +77,7 @@ class Workspace:
 
     def move(self, threshold: float) -> None:
         self.threshold = threshold if self.analysis else min(max(threshold, 0.0), 1.0)
+        self._moved_to[self.in_view] = self.threshold
 
     def assume(self, scenario: Scenario) -> None:
         """Raises `InputError`, and changes nothing, if the scenario does not fit the data."""
@@ -79,6 +90,9 @@ class Workspace:
         analysis, goal = self.analysis, self.goal
         if analysis is None or goal is None:
             return None
+        # With one class free, the answer would be to flag nobody or everybody.
+        if goal == "cost" and not all(priced(analysis.scenario).keys() & cells for cells in CLASS_CELLS):
+            raise InputError(NEEDS_COSTS)
         return self.remember(
             ("choice", goal, self.confidence), lambda: analysis.choose(goal, self.confidence)
         )

@@ -34,7 +34,7 @@ def reasons(choice: Choice) -> list[str]:
     if scenario.has_costs:
         totals = costs.at([choice.threshold, np.inf, -np.inf]).tolist()
         chosen, nobody, everybody = (money(total, scenario.currency) for total in totals)
-        subject = "It" if scenario.volume is None else f"For {formats.plural(scenario.volume, 'case')} it"
+        subject = f"For {formats.plural(scenario.volume_of(choice.table), 'case')} it"
         sentences.append(
             f"{subject} costs {chosen}, against {nobody} for flagging nobody and {everybody} for everybody."
         )

@@ -62,8 +62,9 @@ class Cases:
             return self
         found = np.zeros(len(self), dtype=bool)
         for column in self.columns:
-            if column.dtype.kind not in "iuf" or _NUMBER.fullmatch(text):
-                found |= _contains(column.take(self.positions), text)
+            wanted = text.replace(",", ".") if column.dtype.kind == "f" else text  # as the file may have it
+            if column.dtype.kind not in "iuf" or _NUMBER.fullmatch(wanted):
+                found |= _contains(column.take(self.positions), wanted)
         return replace(self, positions=self.positions[found])
 
     def sorted_by(self, column: int | None, descending: bool = False) -> Self:
@@ -103,7 +104,7 @@ def _begins_with(values: Floats, number: str) -> Bools:
     shown_from = (
         float(start - Decimal(5).scaleb(start.adjusted() - _DIGITS)) if 0 < start < 1e5 else float(start)
     )
-    return np.logical_or((values >= shown_from) & (values < float(end)), values == float(start))
+    return np.asarray((values >= shown_from) & (values < float(end)) | (values == float(start)))
 
 
 def outcome_column(predictions: Predictions, threshold: float) -> pd.Categorical:
@@ -112,7 +113,7 @@ def outcome_column(predictions: Predictions, threshold: float) -> pd.Categorical
 
 
 def class_columns(predictions: ClassPredictions) -> dict[str, Any]:
-    coded = {"Actual": predictions.truth, "Called": predictions.predicted}
+    coded = {"Actual": predictions.truth, "Predicted": predictions.predicted}
     named = {name: pd.Categorical.from_codes(codes, predictions.classes) for name, codes in coded.items()}
     return named if predictions.confidence is None else {**named, "Confidence": predictions.confidence}
 

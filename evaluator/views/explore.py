@@ -21,10 +21,9 @@ def explore_board(analysis: Analysis, include: Iterable[float] = (), stretched: 
     table, control = panels.table, panels.control
     frames = panels.frames(METRICS) | interval_frames(table, control.values, METRICS)
     if table.has_both_classes:
-        trivial = no_better_than_majority(panels.counts)
-        frames["accuracy_note"] = np.where(
-            trivial, "No better than guessing", frames["accuracy_note"]
-        ).tolist()
+        trivial = f"Flagging {'all' if table.prevalence > 0.5 else 'none'} is no worse"
+        notes = np.where(no_better_than_majority(panels.counts), trivial, frames["accuracy_note"])
+        frames["accuracy_note"] = notes.tolist()
     return board(
         "explore.html",
         control,

@@ -8,7 +8,7 @@ from evaluator.board.format import Board, Frames
 from evaluator.inputs.dataset import Source
 from evaluator.stats.arrays import Floats
 from evaluator.stats.effort import in_parallel, once_each
-from evaluator.stats.grouping import Grouping, is_id
+from evaluator.stats.grouping import MAX_GROUPS, Grouping, is_id
 from evaluator.stats.groups import FEWEST_CASES, GAPS, Group, group_tables, largest_gaps
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.slices import Slice
@@ -26,6 +26,7 @@ GAP_NAMES = {
 #: Stops times groups, which bounds the size of a board.
 _MOST_FRAMES = 8000
 _MOST_STOPS = 1000
+_ROWS_JUDGED = 2000
 
 
 @once_each
@@ -47,7 +48,13 @@ def group_columns(source: Source) -> list[str]:
         for name, column in rows.items()
         if name not in used and name != chosen and (column.dtype.kind in "iuf" or not is_id(column))
     ]
-    others.sort(key=lambda name: rows[name].dtype.kind in "iuf")  # a region beats an amount for groups
+
+    def suits(name: str) -> int:
+        """A region makes better groups than an amount, and that than text with a value for every few rows."""
+        head = rows[name].head(_ROWS_JUDGED)
+        return 1 if head.dtype.kind in "iufM" else 2 * (head.astype("str").nunique() > MAX_GROUPS)
+
+    others.sort(key=suits)
     return others if chosen is None else [chosen, *others]
 
 

@@ -52,9 +52,7 @@ def matrix_frames(counts: Counts) -> Frames:
         frames[f"shading_{mode}"] = confusion.shading(shares)
         for cell, share in shares.items():
             frames[f"{cell}_share_{mode}"] = formats.each(formats.percent, share)
-            frames[f"{cell}_whole_{mode}"] = np.where(
-                np.isnan(share), f"(empty {mode})", f"of {mode}"
-            ).tolist()
+            frames[f"{cell}_whole_{mode}"] = np.where(np.isnan(share), "(no cases)", f"of {mode}").tolist()
     # Counts are shown with shares of the row, so that a rare class stays visible.
     return frames | {name.replace("_row", "_count"): frames[name] for name in frames if name.endswith("_row")}
 

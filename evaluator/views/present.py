@@ -12,7 +12,7 @@ from evaluator import formats
 from evaluator.analysis import Analysis
 from evaluator.board.format import Board, Frames
 from evaluator.board.stops import threshold_label
-from evaluator.stats.arrays import Floats
+from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CELLS
 from evaluator.views.crowd import Crowd
 from evaluator.views.panels import Panels, count_frames
@@ -81,6 +81,11 @@ def present_board(
     blocks = _blocks(crowd, words, stops, unit)
     for cell, block in zip(("tp", "fp"), blocks, strict=True):
         frames[f"beyond_{cell}"] = formats.each(formats.count, block.flagged_beyond)
+        portion = ratio(getattr(counts, cell), crowd.positives if cell == "tp" else crowd.negatives)
+        frames |= {
+            f"portion_{cell}": formats.each(formats.percent, portion),
+            f"portion_{cell}_at": portion.round(3),
+        }
     return board(
         "present.html",
         panels.control,

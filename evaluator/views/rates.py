@@ -55,4 +55,6 @@ class Area:
 
 def points(difference: float) -> str:
     """A difference between two shares, in percentage points."""
+    if 0.001 <= abs(difference) < 0.00995:  # or it and both ends of its interval can read alike
+        return f"{100 * difference:.2f}"
     return formats.percent(difference).removesuffix("%")

@@ -46,7 +46,9 @@ def assumptions(costs: Costs) -> str:
 
 def _price(cost: Cost, currency: str) -> str:
     is_gain = cost.fixed < 0 and cost.column is None
-    terms = [_priced(formats.exact(abs(cost.fixed)), cost.fixed < 0 and not is_gain, currency)]
+    digits = formats.exact(abs(cost.fixed))
+    digits += "0" * bool(currency and digits[-2:-1] == ".")  # 4.50, as money is written
+    terms = [_priced(digits, cost.fixed < 0 and not is_gain, currency)]
     if cost.column is not None:
         times = "" if cost.times == 1 else f"{formats.exact(cost.times)} × "
         terms = [*(terms if cost.fixed else []), f"{times}its {cost.column}"]

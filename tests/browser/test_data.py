@@ -1,10 +1,11 @@
 import io
+import re
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import choose, go_to, live, on_screen, settle, upload, use_upload
+from tests.browser.harness import choose, go_to, live, on_screen, settle, type_threshold, upload, use_upload
 
 ROWS = pd.DataFrame(
     {
@@ -110,3 +111,19 @@ def test_a_sample_downloads_and_loads(page):
     rows = pd.read_csv(download.value.path())
     card.get_by_role("button", name="Use this sample").click()
     expect(live(page, "tp")).to_have_text(str(((rows.label == "fraud") & (rows.p_fraud >= 0.5)).sum()))
+
+
+def test_a_corrected_file_can_keep_the_settings_in_use(page, url):
+    rows = b"label,a,b\n1,0.9,0.2\n0,0.7,0.8\n1,0.6,0.7\n0,0.2,0.1\n"
+    page.goto(f"{url}/data")
+    upload(page, "first.csv", rows)
+    choose(page, "Scores", "a")
+    use_upload(page)
+    type_threshold(page, "0.65")
+    expect(page).to_have_url(re.compile("threshold=0.65"))
+    go_to(page, "Data")
+    upload(page, "second.csv", rows + b"1,0.8,0.1\n")
+    page.get_by_text("Keep the settings in use").click()
+    expect(page.get_by_text("Which column holds the scores?")).to_have_count(0)
+    use_upload(page)
+    assert on_screen(page) == {"threshold": 0.65, "tp": 2, "fp": 1, "fn": 1, "tn": 1}

@@ -61,7 +61,7 @@ def assert_literal(page, *names):
 
 def load(page, url, frame, settings):
     page.goto(f"{url}/data")
-    page.get_by_role("button", name="Saved settings").click()
+    page.get_by_role("button", name="Load settings").click()
     saved = {
         "name": "s.json",
         "mimeType": "application/json",

@@ -123,7 +123,7 @@ def test_settings_are_loaded_and_saved_again_unchanged(page, url):
 
 def test_a_link_to_an_upload_carries_nothing_of_it_and_asks_for_the_file(page, url):
     page.goto(f"{url}/data")
-    button(page, "Saved settings").click()
+    button(page, "Load settings").click()
     page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(VERSION_1)
     expect(button(page, "Apply to the data in use")).to_be_visible()
     page.keyboard.press("Escape")

@@ -238,3 +238,10 @@ def test_the_examples_in_the_manual_read():
     *binary, many = map(read, re.findall(r"```csv\n(.*?)```", manual, re.DOTALL))
     assert [cases(dataset)[1] for dataset in binary] == [[0.91, 0.28]] * 4 + [[1, 1]]
     assert many.predictions.classes == ("bird", "cat", "dog")
+
+
+def test_a_lone_class_is_proposed_as_the_negative_one():
+    lone = table("label,score\nlegit,0.1\nlegit,0.7\n")
+    (question,) = propose(lone, ReadOptions()).questions
+    assert (question.choices, question.proposal) == (("legit", "not legit"), "not legit")
+    assert cases(read("label,score\nlegit,0.1\nlegit,0.7\n", positive="not legit"))[0] == [False, False]

@@ -63,9 +63,7 @@ def test_costs_from_a_column_match_brute_force(lowest, rows):
     def cost(cut):
         return ((amount + rows.is_positive) * ((rows.score >= cut) != rows.is_positive)).sum()
 
-    choice = choose(
-        CountTable.of(rows), "cost", scenario=scenario, amounts={"a": amount_table(rows, amount, "a")}
-    )
+    choice = choose(CountTable.of(rows), "cost", scenario=scenario, amounts={"a": amount_table(rows, amount)})
     assert cost(choice.threshold) == pytest.approx(min(map(cost, [*rows.score, np.inf])))
 
 

@@ -14,7 +14,7 @@ from evaluator.stats.scenario import Cost, Scenario
 ROWS = Predictions(*synthetic(300), weight=np.arange(300.0) % 3)
 TABLE = CountTable.of(ROWS)
 AMOUNT = np.random.default_rng(0).lognormal(3, 1, 300)
-AMOUNTS = {"amount": amount_table(ROWS, AMOUNT, "amount")}
+AMOUNTS = {"amount": amount_table(ROWS, AMOUNT)}
 SCENARIO = Scenario(Cost(2, "amount", -0.5), Cost(5), Cost(column="amount"), Cost(-1), "€", 1000, 0.1)
 
 
@@ -41,9 +41,7 @@ def test_a_bad_scenario_is_refused(saved):
         Scenario.from_dict(saved)
 
 
-def test_a_missing_amount_is_refused():
-    with pytest.raises(InputError, match=r"'amount'.* 1 of its rows"):
-        amount_table(ROWS, np.append(AMOUNT[1:], np.nan), "amount")
+def test_a_missing_column_is_refused():
     with pytest.raises(InputError, match="'amount'"):
         Costs(TABLE, SCENARIO)
 

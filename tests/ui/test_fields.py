@@ -33,6 +33,8 @@ def test_a_comma_before_three_digits_needs_settling():
     ("text", "share"),
     [
         ("29%", 0.29),
+        ("80", 0.8),
+        ("2,5", 0.025),
         ("0,125", 0.125),
         ("0.125", 0.125),
         (".9", 0.9),
@@ -45,7 +47,7 @@ def test_shares(text, share):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("90", "type 90%"), ("120%", "0% to 100%"), ("-1", "0% to 100%")]
+    ("text", "message"), [("101", "0% to 100%"), ("120%", "0% to 100%"), ("-1", "0% to 100%")]
 )
 def test_a_share_out_of_range_says_what_to_type(text, message):
     with pytest.raises(InputError, match=message):

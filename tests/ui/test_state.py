@@ -10,9 +10,11 @@ from evaluator.notices import InputError
 from evaluator.report.result import Result
 from evaluator.report.settings import Settings
 from evaluator.stats import ranks
-from evaluator.ui import ahead
+from evaluator.stats.scenario import Cost, Scenario
+from evaluator.ui import ahead, settings
 from evaluator.ui.state import Workspace
 from evaluator.views.class_panels import ClassPanels
+from evaluator.views.words import Words
 
 
 @pytest.mark.parametrize("sample", ["churn", "digits"])
@@ -53,3 +55,33 @@ def test_work_done_ahead_is_not_done_again(monkeypatch):
         ranks.ranked_rows(model)
     with ahead._one_at_a_time:
         assert sum(ordered) == 2 * 100_000
+
+
+def test_each_model_keeps_its_threshold_and_all_share_the_words():
+    workspace = Workspace(load_sample("churn"))
+    first, second = list(workspace.dataset.models)[:2]
+    workspace.move(0.123)
+    settings.keep(workspace, Settings(words=Words(case="member"), options={"Today": 0.4}))
+    workspace.focus(second)
+    assert workspace.threshold == workspace.default_threshold
+    assert settings.kept(workspace) == Settings(words=Words(case="member"))
+    workspace.focus(first)
+    assert (workspace.threshold, settings.kept(workspace).options) == (0.123, {"Today": 0.4})
+
+
+def test_the_cost_goal_waits_until_both_classes_have_a_price():
+    workspace = Workspace(load_sample("fraud"))
+    workspace.goal = "cost"
+    workspace.assume(Scenario(fp=Cost(5)))
+    with pytest.raises(InputError, match="needs costs"):
+        workspace.choice()
+    workspace.assume(Scenario(fp=Cost(5), tp=Cost(-50)))
+    assert workspace.choice().value < 0
+
+
+def test_groups_go_into_the_report_and_settings_only_when_asked_for():
+    workspace = Workspace(from_frame(awkward.text_labels(300), ReadOptions(scores="score")))
+    assert "groups" not in Result(settings.point(workspace, workspace.analysis), Settings()).summary
+    workspace.group_column = "region"
+    assert len(Result(settings.point(workspace, workspace.analysis), Settings()).summary["groups"]) == 10
+    assert settings.current(workspace).read.group == "region"

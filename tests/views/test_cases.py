@@ -85,7 +85,8 @@ def test_a_demo_case_leads_with_its_strongest_pull():
 
 
 @pytest.mark.parametrize(
-    ("text", "found"), [("49.9", [0, 1]), ("49", [0, 1]), ("-49.", [3]), ("0.531247", [4]), (".5", [4])]
+    ("text", "found"),
+    [("49.9", [0, 1]), ("49", [0, 1]), ("49,95", [1]), ("-49.", [3]), ("0.531247", [4]), (".5", [4])],
 )
 def test_a_decimal_is_found_by_its_start_or_as_it_is_shown(text, found):
     rows = pd.DataFrame({"amount": [49.9, 49.95, 149.9, -49.9, 0.5312468123456, np.nan, 50]})

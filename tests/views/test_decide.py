@@ -92,7 +92,7 @@ def test_advice_gives_the_reason_the_cost_and_the_forecast():
     assert [recommendation(choice), *reasons(choice)] == [
         "Flag scores of 0.30 or more for the lowest cost.",
         "On this data it catches 4 of 4 positives, with 2 false alarms.",
-        "It costs 2 EUR, against 40 EUR for flagging nobody and 4 EUR for everybody.",
+        "For 8 cases it costs 2 EUR, against 40 EUR for flagging nobody and 4 EUR for everybody.",
     ]
     assert expectation(choice, outlook(choice)).startswith("On new data, expect cost ")
     assert str(CostRatios.of(choice)) == (

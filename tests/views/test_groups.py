@@ -67,3 +67,9 @@ def test_ids_truth_and_scores_are_not_offered_as_groups():
 def test_an_unknown_column_is_named():
     with pytest.raises(InputError, match="'region'"):
         groups_board(Analysis.of(CHURN), "region")
+
+
+def test_text_with_very_many_values_is_offered_last():
+    rows = CHURN.source.rows[["age", "plan"]]
+    rows.insert(0, "minute", [f"01.01.2026 {row // 3}" for row in range(len(rows))])
+    assert group_columns(replace(CHURN.source, rows=rows, group_column=None)) == ["plan", "age", "minute"]

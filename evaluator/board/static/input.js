@@ -27,6 +27,7 @@ function listen(board) {
     board.showValue(Number(button.dataset.go));
     board.commit();
   });
+  on("click", "[data-scroll]", (_, button) => board.all(button.dataset.scroll)[0].scrollIntoView({ block: "nearest" }));
   on("click", "[data-play]", play);
   on("click", "[data-emit]", (_, element) => board.host.emit?.(element.dataset.emit));
   for (const type of ["pointerover", "focusin"]) on(type, "[data-part]", light);
