@@ -112,7 +112,12 @@ def go_to(page, title):
 def choose(page, label, option):
     """Pick from a Streamlit select box."""
     settle(page)
-    page.get_by_role("combobox", name=label, exact=True).click()
+    box = page.get_by_role("combobox", name=label, exact=True)
+    # A scroll closes the list, so it comes first, once any section has slid open.
+    page.wait_for_function("!document.getAnimations().some((each) => each.effect.target.matches('details'))")
+    box.scroll_into_view_if_needed()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

@@ -73,9 +73,9 @@ def test_pricing_both_errors_picks_the_cost_goal(page, url):
 def test_a_wrong_or_unreachable_goal_says_why_and_loses_nothing(page, url):
     page.goto(f"{url}/decide")
     pick(page, "Goal", "Catch enough")
-    enter(page, "Recall at least", "99")
-    expect(page.get_by_role("alert")).to_contain_text("type 99%")
-    expect(field(page, "Recall at least")).to_have_value("99")
+    enter(page, "Recall at least", "199")
+    expect(page.get_by_role("alert")).to_contain_text("0% to 100%")
+    expect(field(page, "Recall at least")).to_have_value("199")
     expect(answer(page)).to_contain_text("at 90% recall")
 
     enter(page, "Recall at least", "0,99")

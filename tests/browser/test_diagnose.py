@@ -97,7 +97,7 @@ def test_many_classes_lead_to_a_cells_rows_and_to_one_class(page, url):
     expect(live(page, "threshold")).to_have_text("0.3456")
 
     settle(page)
-    page.get_by_title("8 called 1").click()
+    page.get_by_title("8 predicted as 1").click()
     cell = (predictions.truth == 8) & (predictions.predicted == 1) & (predictions.confidence >= 0.3456)
     expect_rows(page, DIGITS.source.rows[cell].sort_values("p_1", ascending=False).index)
 
