@@ -59,8 +59,8 @@ def tour(page: Page, is_demo: bool, has_two_classes: bool) -> Iterator[tuple[str
     def link(title: str) -> Action:
         return page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click
 
-    def press(text: str) -> Action:
-        return page.get_by_test_id("stMain").get_by_text(text, exact=True).first.click
+    def press(text: str, exact: bool = True) -> Action:
+        return page.get_by_test_id("stMain").get_by_text(text, exact=exact).first.click
 
     def unfold(title: str) -> None:
         press(title)()
@@ -109,6 +109,7 @@ def tour(page: Page, is_demo: bool, has_two_classes: bool) -> Iterator[tuple[str
         yield "Another model or class", pick("Model", "rival")
     yield "Learn", link("Learn")
     yield "A lesson on the data", press("Use my data")
+    yield "The slowest lesson", press("Rare positives", exact=False)
     yield "Data", link("Data")
 
 

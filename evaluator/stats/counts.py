@@ -1,6 +1,7 @@
 """The count table: each class's scores, sorted once, so that counts at any threshold are a binary search."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -45,6 +46,11 @@ class ClassScores:
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    def times(self, factor: float) -> Self:
+        scaled = copy(self)  # unlike `replace`, this keeps the sums that are worked out, which have no scale
+        object.__setattr__(scaled, "scale", self.scale * factor)
+        return scaled
 
     def take(self, entries: Ints) -> Self:
         parts = {name: getattr(self, name) for name in ("scores", "weights", "squares", "highest")}
@@ -144,7 +150,7 @@ class CountTable:
     def with_prevalence(self, prevalence: float) -> Self:
         """The same total, shared between the classes as it is in real use. Needs both classes."""
         positives, negatives = (
-            replace(side, scale=side.scale * share * self.total / side.total)
+            side.times(share * self.total / side.total)
             for side, share in zip(self.classes, (prevalence, 1 - prevalence), strict=True)
         )
         return replace(self, positives=positives, negatives=negatives)

@@ -109,16 +109,15 @@ def go_to(page, title):
     settle(page)
 
 
-def choose(page, label, option):
-    """Pick from a Streamlit select box."""
+def choose(page, label, option, exact=True):
+    """Pick from a Streamlit select box. Its list closes if the page scrolls, so wait for that to end."""
+    box = page.get_by_role("combobox", name=label, exact=exact)
+    box.wait_for()
     settle(page)
-    box = page.get_by_role("combobox", name=label, exact=True)
-    # A scroll closes the list, so it comes first, once any section has slid open.
-    page.wait_for_function("!document.getAnimations().some((each) => each.effect.target.matches('details'))")
-    box.scroll_into_view_if_needed()
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.wait_for_function("!document.getAnimations().some((animation) => animation.playState === 'running')")
+    box.hover()
     box.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("option", name=option, exact=exact).click()
     settle(page)
 
 

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,7 +7,17 @@ from playwright.sync_api import expect
 from sklearn.metrics import brier_score_loss, precision_recall_curve
 
 from evaluator.inputs.samples import SAMPLES
-from tests.browser.harness import DESKTOP, drag, go_to, live, on_screen, settle, slider, type_threshold
+from tests.browser.harness import (
+    DESKTOP,
+    choose,
+    drag,
+    go_to,
+    live,
+    on_screen,
+    settle,
+    slider,
+    type_threshold,
+)
 
 
 def field(page, label):
@@ -18,15 +29,7 @@ def enter(page, label, text):
     field(page, label).press("Enter")
 
 
-def pick(page, label, option):
-    """The list closes if the page scrolls under it, so wait for the page to hold still."""
-    box = page.get_by_role("combobox", name=label)
-    box.wait_for()
-    settle(page)
-    page.wait_for_function("!document.getAnimations().some((animation) => animation.playState === 'running')")
-    box.hover()
-    box.click()
-    page.get_by_role("option", name=option).click()
+pick = partial(choose, exact=False)
 
 
 def answer(page):
