@@ -63,10 +63,8 @@ def serve(files: tuple[str, ...], port: int | None, host: str, no_browser: bool,
         raise InputError("The file options need a FILE to apply to.")
     opening = (_read(files, settings_from(options).read, options), options["threshold"]) if files else None
 
-    from evaluator.ui import ahead, links, server
+    from evaluator.ui import links, server
 
-    if opening:
-        ahead.prepare(opening[0])
     links.opening = opening
     server.serve(host, port, open_browser=not no_browser)
 

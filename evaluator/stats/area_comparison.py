@@ -97,9 +97,8 @@ def _pulls(table: CountTable, key: str, area: float) -> tuple[Floats, Floats]:
     lift, drag = (
         np.cumulative_sum(share * part, include_initial=True) for part in (1 - precision, precision)
     )
-    return (precision - area + lift[past_tied]) / positives.total, staircase(
-        -drag / positives.total, below, len(negatives)
-    )
+    dragged = staircase(-drag / positives.total, below, len(negatives))
+    return (precision - area + lift[past_tied]) / positives.total, dragged
 
 
 def _row_weights(rows: Predictions, table: CountTable) -> tuple[Floats, Floats]:

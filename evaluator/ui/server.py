@@ -21,7 +21,7 @@ from streamlit import net_util
 from evaluator.board.assets import plotly_js
 from evaluator.inputs.samples import APP_FOLDER
 from evaluator.notices import InputError
-from evaluator.ui import upkeep
+from evaluator.ui import ahead, links, upkeep
 
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 _THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
@@ -80,6 +80,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     forbid_address_lookups()
     _announce()
     upkeep.prepare()
+    if links.opening:
+        ahead.prepare(links.opening[0])
     sweeping = asyncio.create_task(upkeep.keep_sweeping())
     yield
     sweeping.cancel()
