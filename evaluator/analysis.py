@@ -96,10 +96,11 @@ class Analysis:
 
     @cached_property
     def costs(self) -> Costs:
-        _ = self._amount_notices  # which reads the columns, and refuses one with too many blanks
+        for column in set(self.scenario.columns) - set(self._amounts):
+            self._amounts[column] = Amounts.of(self.dataset, column)
+        self._amount_notices()  # which refuses a column with too many blanks
         return Costs(self.table, self.scenario, {name: each.table for name, each in self._amounts.items()})
 
-    @property
     def _amount_notices(self) -> list[Notice]:
         priced = dict.fromkeys(
             (column, side)
@@ -107,8 +108,6 @@ class Analysis:
             for cell in cells
             if (column := self.scenario.costs[cell].column) is not None
         )
-        for column in {column for column, _ in priced} - set(self._amounts):
-            self._amounts[column] = Amounts.of(self.dataset, column)
         return [notice for column, side in priced for notice in self._amounts[column].notices(side)]
 
     def choose(self, goal: Goal | str, confidence: float | None = None) -> Choice:
@@ -137,7 +136,7 @@ class Analysis:
         names = self.dataset.positive, self.dataset.negative
         found = [*self.dataset.source.notices, *check_table(self.observed, self.areas.roc_auc, *names)]
         errors = {(AREA_NAMES | CALIBRATION_NAMES)[key]: error for key, error in self.worst_errors.items()}
-        found += [*check_bins(self.table, errors, threshold), *self._amount_notices]
+        found += [*check_bins(self.table, errors, threshold), *self._amount_notices()]
         if self.scenario.prevalence is not None:
             assumed, seen = map(formats.percent, (self.scenario.prevalence, self.observed.prevalence))
             found.append(

@@ -160,9 +160,8 @@ def _from_json(content: Any, options: ReadOptions) -> Parsed:
     if isinstance(content, list) and content and isinstance(content[0], list):
         return _from_grid(content, options)
     if isinstance(content, list) and content:
-        build = (
-            pd.json_normalize if any(isinstance(cell, dict) for cell in content[0].values()) else pd.DataFrame
-        )
+        is_nested = any(isinstance(cell, dict) for cell in content[0].values())
+        build = pd.json_normalize if is_nested else pd.DataFrame
         parts = [build(content[start : start + _RECORDS]) for start in range(0, len(content), _RECORDS)]
         return Parsed(_as_records(pd.concat(parts).infer_objects()))
     frame = pd.DataFrame(content)

@@ -34,10 +34,8 @@ def safe_csv(frame: pd.DataFrame) -> bytes:
     table = pa.table([_cells(column) for _, column in frame.items()], names=names)
 
     def written(start: int) -> pa.Buffer:
-        file, options = (
-            pa.BufferOutputStream(),
-            pyarrow.csv.WriteOptions(include_header=not start, eol="\r\n"),
-        )
+        file = pa.BufferOutputStream()
+        options = pyarrow.csv.WriteOptions(include_header=not start, eol="\r\n")
         pyarrow.csv.write_csv(table.slice(start, _ROWS_AT_A_TIME), file, options)
         return file.getvalue()
 

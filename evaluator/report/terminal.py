@@ -53,7 +53,7 @@ def _two_classes(point: Point, summary: Summary) -> Iterator[list[str]]:
     if summary["threshold"] is not None:
         yield [f"Flagged where score >= {formats.exact(summary['threshold'])}"]
     if point.choice and point.expected:
-        yield from _choice(point.choice, point.expected)
+        yield from _choice(point.choice, point.expected, summary["choice"].get("cost_ratios"))
     count = {cell: f"{cell.upper()} {formats.count(value)}" for cell, value in summary["counts"].items()}
     yield _table(
         ["", "Predicted positive", "Predicted negative"],
@@ -82,7 +82,7 @@ def _metrics(summary: Summary) -> list[str]:
     return _table(["Metric", "Value", "95% interval" if intervals else ""], *rows, last_is_text=True)
 
 
-def _choice(choice: Choice, expected: Outlook) -> Iterator[list[str]]:
+def _choice(choice: Choice, expected: Outlook, cost_ratios: Sequence[float] | None) -> Iterator[list[str]]:
     from evaluator.views.advice import CostRatios, about_as_good  # only now, since it loads the charts
 
     currency = choice.costs.scenario.currency
@@ -95,8 +95,9 @@ def _choice(choice: Choice, expected: Outlook) -> Iterator[list[str]]:
     lines = [about_as_good(choice, expected)]
     if choice.confidence:
         lines.append(f"{choice.goal} holds with {choice.confidence * 100:g}% confidence.")
-    if choice.goal.objective == "cost":
-        lines.append(str(CostRatios.of(choice)))
+    if cost_ratios:
+        low, high = cost_ratios
+        lines.append(str(CostRatios(low, high, choice.costs.ratio)))
     yield lines
 
 

@@ -101,10 +101,9 @@ def _begins_with(values: Floats, number: str) -> Bools:
     start = abs(Decimal(number))
     end = start + Decimal(1).scaleb(-len(number.partition(".")[2]))
     values = -values if number.startswith("-") else values
-    shown_from = (
-        float(start - Decimal(5).scaleb(start.adjusted() - _DIGITS)) if 0 < start < 1e5 else float(start)
-    )
-    return np.asarray((values >= shown_from) & (values < float(end)) | (values == float(start)))
+    rounding = Decimal(5).scaleb(start.adjusted() - _DIGITS) if 0 < start < 1e5 else 0
+    is_within = (values >= float(start - rounding)) & (values < float(end))
+    return np.asarray(is_within | (values == float(start)))
 
 
 def outcome_column(predictions: Predictions, threshold: float) -> pd.Categorical:
