@@ -48,7 +48,7 @@ def _costs(visitor: Visitor, task: BinaryTask, fields: Fields) -> None:
     fields.text(
         "Currency",
         scenario.currency,
-        lambda text: _assume(visitor, currency=text),
+        lambda text: visitor.assume(currency=text),
         placeholder="$, € or hours",
         max_chars=12,
     )
@@ -87,13 +87,13 @@ def _real_use(visitor: Visitor, task: BinaryTask, fields: Fields) -> None:
     fields.text(
         "Cases expected",
         "" if scenario.volume is None else formats.exact(scenario.volume),
-        partial(_set_volume, visitor),
+        lambda text: visitor.assume(volume=typed.cases(text) if text else None),
         placeholder=f"{formats.count(observed.total)}, as in the data",
     )
     fields.text(
         "Share positive in real use",
         "" if scenario.prevalence is None else as_percentage(scenario.prevalence),
-        partial(_set_prevalence, visitor),
+        lambda text: visitor.assume(prevalence=typed.percentage(text) if text else None),
         placeholder=f"{formats.percent(observed.prevalence)}, as in the data",
     )
     fields.explain()
@@ -107,22 +107,22 @@ def _cost_columns(task: BinaryTask) -> list[str]:
     return list(dict.fromkeys([*offered, *task.scenario.columns]))
 
 
-def _assume(visitor: Visitor, **changes: Any) -> None:
-    visitor.change(scenario=replace(visitor.settings.scenario, **changes))
-
-
 def _set_fixed(visitor: Visitor, cell: str, text: str) -> None:
     scenario = visitor.settings.scenario
     fixed, currency = typed.amount(text or "0", scenario.currency)
-    _assume(visitor, currency=currency, **{cell: replace(scenario.costs[cell], fixed=fixed)})
+    visitor.assume(currency=currency, **{cell: replace(scenario.costs[cell], fixed=fixed)})
 
 
 def _reprice(visitor: Visitor, cell: str, **changes: Any) -> None:
-    _assume(visitor, **{cell: replace(visitor.settings.scenario.costs[cell], **changes)})
+    visitor.assume(**{cell: replace(visitor.settings.scenario.costs[cell], **changes)})
 
 
 def _set_column(visitor: Visitor, cell: str, column: str | None) -> None:
     _reprice(visitor, cell, column=column)
+
+
+def _set_times(visitor: Visitor, cell: str, text: str) -> None:
+    _reprice(visitor, cell, times=typed.number(text or "1", "0.5 or 3%"))
 
 
 def _add_column(visitor: Visitor, offer: tuple[str, str] | None) -> None:
@@ -133,21 +133,9 @@ def _add_column(visitor: Visitor, offer: tuple[str, str] | None) -> None:
 def _set_review_cost(visitor: Visitor, text: str) -> None:
     scenario = visitor.settings.scenario
     cost, currency = typed.amount(text or "0", scenario.currency)
-    _assume(visitor, currency=currency, review=replace(review_of(scenario), cost=cost))
+    visitor.assume(currency=currency, review=replace(review_of(scenario), cost=cost))
 
 
 def _set_accuracy(visitor: Visitor, text: str) -> None:
     accuracy = typed.percentage(text) if text else 1
-    _assume(visitor, review=replace(review_of(visitor.settings.scenario), accuracy=accuracy))
-
-
-def _set_times(visitor: Visitor, cell: str, text: str) -> None:
-    _reprice(visitor, cell, times=typed.number(text or "1", "0.5 or 3%"))
-
-
-def _set_volume(visitor: Visitor, text: str) -> None:
-    _assume(visitor, volume=typed.cases(text) if text else None)
-
-
-def _set_prevalence(visitor: Visitor, text: str) -> None:
-    _assume(visitor, prevalence=typed.percentage(text) if text else None)
+    visitor.assume(review=replace(review_of(visitor.settings.scenario), accuracy=accuracy))

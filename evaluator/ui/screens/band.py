@@ -32,7 +32,7 @@ def _turn_on(visitor: Visitor) -> None:
     """The threshold stays. The new handle starts where the goal would put it, if that is below."""
     remember_goal(visitor, "one cut")
     scenario, earlier = visitor.settings.scenario, visitor.view.earlier_goals.get("band")
-    visitor.change(scenario=replace(scenario, review=scenario.review or visitor.view.earlier_review))
+    visitor.assume(review=scenario.review or visitor.view.earlier_review)
     task = visitor.binary
     assert task
     usual = (

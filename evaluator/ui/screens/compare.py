@@ -7,7 +7,7 @@ import streamlit as st
 from evaluator import formats
 from evaluator.inputs.conversions import can_be_inverted, inverted
 from evaluator.inputs.examples import demo
-from evaluator.inputs.examples.samples import SAMPLES, load_sample
+from evaluator.inputs.examples.samples import SAMPLES
 from evaluator.notices import InputError
 from evaluator.stats.areas import areas
 from evaluator.stats.checks import looks_inverted
@@ -15,6 +15,7 @@ from evaluator.stats.comparison.matching import Hold
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.lineup import MAX_MODELS, Lineup, entrants, is_demo, two_class_view
 from evaluator.ui.screens import rival_upload
+from evaluator.ui.session import links
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import file_example, frame, mount
 from evaluator.ui.widgets.fields import of_view
@@ -175,7 +176,7 @@ def _offer(visitor: Visitor, task: BinaryTask) -> None:
 
 def _try_churn(visitor: Visitor) -> None:
     visitor.example = Visitor()
-    visitor.example.load(load_sample("churn"), {"data": "churn"})
+    links.load_sample(visitor.example, "churn")
 
 
 def _try_demo(visitor: Visitor) -> None:

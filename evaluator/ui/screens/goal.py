@@ -125,10 +125,8 @@ def _kind_of(visitor: Visitor) -> str:
 def _switch(visitor: Visitor, name: str) -> None:
     kinds, prefix = (BAND_KINDS, "band: ") if visitor.has_band else (_KINDS, "")
     remember_goal(visitor, prefix + _kind_of(visitor))
-    goal, scenario = (
-        visitor.view.earlier_goals.get(prefix + name, start_of(kinds[name], visitor)),
-        visitor.settings.scenario,
-    )
+    goal = visitor.view.earlier_goals.get(prefix + name, start_of(kinds[name], visitor))
+    scenario = visitor.settings.scenario
     visitor.change(
         goal=goal,
         confidence=visitor.settings.confidence if parse_goal(goal).requirements else None,

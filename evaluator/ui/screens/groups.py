@@ -48,12 +48,7 @@ def show(visitor: Visitor, task: BinaryTask, toolbar: DeltaGenerator) -> None:
         help="The report and the saved settings take one split. The report then names its groups.",
         **bound("reported", visitor.settings.read.group == column, report),
     )
-    mount.threshold_board(
-        visitor,
-        "groups",
-        partial(groups_board, task, column),
-        column,
-    )
+    mount.threshold_board(visitor, "groups", partial(groups_board, task, column), column)
 
     predictions, threshold = task.dataset.predictions, visitor.threshold
     groupings = slice_groupings(source)

@@ -1,9 +1,7 @@
 """Explore and Decide with all the labels of a multilabel task in view."""
 
-import math
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -15,8 +13,8 @@ from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.rule import Rule
 from evaluator.ui.screens import decide
 from evaluator.ui.session.visitor import Visitor
-from evaluator.ui.widgets import mount
-from evaluator.ui.widgets.fields import Fields, as_percentage, bound, of_view
+from evaluator.ui.widgets import listing, mount
+from evaluator.ui.widgets.fields import Fields, as_percentage, bound
 from evaluator.ui.widgets.text import explain, say
 from evaluator.views.labels.choice_board import choice_board
 from evaluator.views.labels.labels_board import PAGE, in_order, labels_board
@@ -38,33 +36,17 @@ def explore(visitor: Visitor, task: MultilabelTask) -> None:
     names = in_order(task, view.label_order, view.label_search)
     if len(task.names) > _FEW:
         with st.container(horizontal=True, vertical_alignment="center"):
-            look: dict[str, Any] = {
-                "placeholder": "Search",
-                "icon": ":material/search:",
-                "label_visibility": "collapsed",
-                "width": 280,
-            }
-            st.text_input("Search the labels", **look, **of_view(visitor, "label_search"))
+            with st.container(width=280):
+                listing.search(visitor, "Search the labels", "label_search")
             order = view.label_order or ("worst" if len(task.names) > PAGE else "file")
-            Fields("labels").pick(
-                "Order",
-                order,
-                _ORDERS,
-                lambda to: visitor.look(label_order=to),
-                label_visibility="collapsed",
-                width=220,
-            )
-            if (pages := math.ceil(len(names) / PAGE)) > 1:
-                number = st.pagination(pages, key=f"label-page-{visitor.edition}-{order}-{view.label_search}")
+            listing.order(visitor, "Order", "label_order", order, _ORDERS)
+            number = listing.page_number(visitor, len(names), PAGE, (order, view.label_search))
     shown = tuple(names[(number - 1) * PAGE : number * PAGE])
     packed = visitor.remember(
         ("labels", rule, shown), lambda: labels_board(task, rule, shown, emit=True).packed
     )
-    _act(
-        visitor,
-        task,
-        mount.show(packed, f"labels-{visitor.edition}", rule.threshold, visitor.move, typed.number),
-    )
+    emitted = mount.show(packed, f"labels-{visitor.edition}", rule.threshold, visitor.move, typed.number)
+    _act(visitor, task, emitted)
 
 
 def _act(visitor: Visitor, task: MultilabelTask, emitted: str | None) -> None:

@@ -149,9 +149,8 @@ def _play(lesson: Lesson, taught: _Taught, key: str, at: Position) -> None:
         progress.positions[key, at.scene] = replace(at, value=nearest(stops, to))
 
     packed = taught.board(at.scene).packed
-    match (
-        mount.show(packed, key, at.value, move, picked=at.picked, focus=course.has_stepped()) or ""
-    ).split():
+    emitted = mount.show(packed, key, at.value, move, picked=at.picked, focus=course.has_stepped())
+    match (emitted or "").split():
         case ["done"]:
             progress.done.add(lesson.name)
         case ["scene", number]:

@@ -18,9 +18,10 @@ from evaluator.notices import InputError
 from evaluator.tasks.settings import Settings, View
 from evaluator.ui.screens.train_form import offer_training
 from evaluator.ui.session import ahead
+from evaluator.ui.session.data import Data
 from evaluator.ui.session.draft import Draft
 from evaluator.ui.session.uploads import Upload, uploader
-from evaluator.ui.session.visitor import Data, Visitor
+from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import settings_file
 from evaluator.ui.widgets.role_form import RoleForm
 from evaluator.ui.widgets.text import explain, say

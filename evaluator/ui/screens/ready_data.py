@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from evaluator.inputs.examples import demo
-from evaluator.inputs.examples.samples import SAMPLES, Sample, load_sample
+from evaluator.inputs.examples.samples import SAMPLES, Sample
 from evaluator.tasks.lineup import is_demo
 from evaluator.ui.session import links
 from evaluator.ui.session.draft import Draft
@@ -80,7 +80,7 @@ def _sample_card(visitor: Visitor, sample: Sample) -> None:
         st.space("stretch")
         with st.container(horizontal=True):
             if st.button("Use this sample", key=f"use-{sample.key}"):
-                visitor.load(load_sample(sample.key), {"data": sample.key})
+                links.load_sample(visitor, sample.key)
                 st.switch_page("pages/explore.py")
             st.download_button(
                 "Download CSV",

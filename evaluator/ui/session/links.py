@@ -10,9 +10,8 @@ import streamlit as st
 from evaluator import formats
 from evaluator.inputs.cells import typed
 from evaluator.inputs.dataset import AnyDataset
-from evaluator.inputs.examples import demo
+from evaluator.inputs.examples import demo, samples
 from evaluator.inputs.examples.bell_curves import BellCurves
-from evaluator.inputs.examples.samples import SAMPLES, load_sample
 from evaluator.inputs.options import ReadOptions
 from evaluator.notices import InputError
 from evaluator.tasks.settings import Settings, View
@@ -37,6 +36,10 @@ def load_demo(visitor: Visitor, recipe: demo.DemoSettings) -> None:
         name: ",".join(value) if isinstance(value, tuple) else str(value) for name, value in changed.items()
     }
     visitor.load(demo.train(recipe).dataset, {"data": "demo", **link})
+
+
+def load_sample(visitor: Visitor, name: str) -> None:
+    visitor.load(samples.load_sample(name), {"data": name})
 
 
 def load_curves(visitor: Visitor, curves: BellCurves) -> None:
@@ -77,8 +80,8 @@ def _load(visitor: Visitor, link: Mapping[str, str]) -> None:
             visitor.apply(start)
         else:
             visitor.move(visitor.threshold if start is None else start)
-    elif name in SAMPLES:
-        visitor.load(load_sample(name), {"data": name})
+    elif name in samples.SAMPLES:
+        load_sample(visitor, name)
     elif name == "playground":
         load_curves(visitor, curves_from(link))
     elif name not in (_OWN_FILE, "served"):

@@ -16,9 +16,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from evaluator.notices import InputError
 from evaluator.tasks.settings import Settings
 from evaluator.ui.session import links
+from evaluator.ui.session.data import Memo
 from evaluator.ui.session.routes import COOKIE
 from evaluator.ui.session.store import VISITS, Visit
-from evaluator.ui.session.visitor import Memo, Visitor
+from evaluator.ui.session.visitor import Visitor
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _KEY = "tab"

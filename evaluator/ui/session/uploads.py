@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -19,6 +20,7 @@ from evaluator.ui.session import memory
 
 #: A plain CSV file takes 5 times its size in memory, and a ragged one up to 14.
 _MEMORY_FOR_A_BYTE = 16
+_READING = "Reading the file"
 #: Files are read one at a time, so that each can count on the memory that it saw free. Small ones pass.
 _LARGE_LANE, _SMALL_LANE, _SMALL = threading.Lock(), threading.Lock(), 2**20
 
@@ -37,13 +39,11 @@ class Upload:
         """Parsed once, and again only for options that make another table."""
         wanted = options.for_parsing()
         if wanted not in self._read:
-            bar = st.progress(0.0, "Reading the file")
+            bar = st.progress(0.0, _READING)
             is_small = len(self.data) < _SMALL and not is_packed(self.data)
             try:
                 with _SMALL_LANE if is_small else _LARGE_LANE, room_for(_room()):
-                    self._read = {
-                        wanted: read_table(self.data, self.name, wanted, lambda share: _move(bar, share))
-                    }
+                    self._read = {wanted: read_table(self.data, self.name, wanted, partial(_move, bar))}
             except InputError as error:
                 self._read = {wanted: error}
             bar.empty()
@@ -53,7 +53,7 @@ class Upload:
 
 
 def _move(bar: st.delta_generator.DeltaGenerator, share: float) -> None:
-    bar.progress(min(share, 1.0), "Reading the file")
+    bar.progress(min(share, 1.0), _READING)
 
 
 def uploader(label: str, key: str, on_upload: Callable[[Upload], None]) -> None:

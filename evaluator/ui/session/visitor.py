@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from secrets import token_hex
 from threading import Lock
@@ -18,62 +18,23 @@ from evaluator.stats.calibration.mapping import Method
 from evaluator.stats.choice.band_search import asks_for_band
 from evaluator.stats.choice.scenario import Scenario
 from evaluator.stats.choice.search import Choice
-from evaluator.stats.effort import once_each
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.goal_reader import parse_goal
 from evaluator.tasks.lineup import MAX_MODELS, as_rival, is_demo
-from evaluator.tasks.openings import opening_of
 from evaluator.tasks.recalibrated import carried, recalibrated
 from evaluator.tasks.recalibration import Recalibration
 from evaluator.tasks.result import Result, task_of
 from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import Settings, View
 from evaluator.tasks.task import Task
+from evaluator.ui.session.data import Data, Memo, NoData
+from evaluator.ui.session.draft import Draft
 
 if TYPE_CHECKING:
     from evaluator.ui.screens.course import Progress
-    from evaluator.ui.session.draft import Draft
 
 Kept = TypeVar("Kept")
 _MOST_REMEMBERED = 32
-
-
-class NoData(Exception):
-    """The page needs data, and the visitor has none."""
-
-
-@dataclass(frozen=True, eq=False)
-class Data:
-    #: With every model or class.
-    whole: Task
-    #: Query parameters that load it again. None for the visitor's own data, which a link never carries.
-    link: Mapping[str, str] | None = None
-    #: Models added from other files.
-    rivals: tuple[AnyDataset, ...] = ()
-    #: The file that it was read from, with the visitor's corrections.
-    draft: "Draft | None" = None
-
-    @property
-    @once_each
-    def opening(self) -> Settings:
-        return opening_of(self.whole, (self.link or {}).get("data"))
-
-    @property
-    def is_work(self) -> bool:
-        """Whether any of it would have to be brought again."""
-        return self.link is None or bool(self.rivals)
-
-
-@dataclass(frozen=True)
-class Memo:
-    """What it takes to say which data has gone, and to carry on once it is back. It holds no rows."""
-
-    #: None where a link brings the data back.
-    name: str | None
-    digest: str | None
-    #: The files of added models.
-    added: tuple[str, ...]
-    settings: Settings
 
 
 class Visitor:
@@ -98,10 +59,7 @@ class Visitor:
         self._start_afresh()
 
     def load(
-        self,
-        dataset: AnyDataset,
-        link: Mapping[str, str] | None = None,
-        draft: "Draft | None" = None,
+        self, dataset: AnyDataset, link: Mapping[str, str] | None = None, draft: Draft | None = None
     ) -> None:
         """Replace the data, and start its settings afresh."""
         old, new = self.data, Data(task_of(dataset), link, draft=draft)
@@ -198,6 +156,10 @@ class Visitor:
         self._task_under(settings).rule_for(Settings(rule=settings.rule))
         self.settings = settings
 
+    def assume(self, **changes: Any) -> None:
+        """Of the scenario."""
+        self.change(scenario=replace(self.settings.scenario, **changes))
+
     def look(self, **changes: Any) -> None:
         """Of the view."""
         self.settings = self.settings.viewing(**changes)
@@ -219,10 +181,8 @@ class Visitor:
             return
         moved = next((rule for rule in rules if rule.cuts == by_hand.cuts), by_hand)
         # All labels move with the slider that is theirs together.
-        self.change(
-            rule=moved,
-            parts=(self.settings.without("rule") if self.task.kind == "multilabel" else self.settings).parts,
-        )
+        others = self.settings.without("rule") if self.task.kind == "multilabel" else self.settings
+        self.change(rule=moved, parts=others.parts)
 
     @property
     def goal(self) -> str:
@@ -301,9 +261,8 @@ class Visitor:
     def reverse(self, model: str) -> None:
         """Turn one of the data's own models around. Only its threshold and options start afresh."""
         data = self.loaded
-        before = (
-            data.whole if data.whole.in_view else self.task.original
-        )  # one class of many leaves the others behind
+        # One class of many leaves the others behind.
+        before = data.whole if data.whole.in_view else self.task.original
         assert isinstance(before.dataset, Dataset)
         dataset = inverted(before.dataset, model)
         read = dataset.source.options

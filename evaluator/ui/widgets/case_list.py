@@ -1,6 +1,5 @@
 """A list of cases with its search, sorting, pages and download."""
 
-import math
 from collections.abc import Callable, Hashable
 
 import streamlit as st
@@ -10,8 +9,9 @@ from evaluator.inputs.examples import demo
 from evaluator.report.tables import safe_csv
 from evaluator.ui.session import links
 from evaluator.ui.session.visitor import Visitor
+from evaluator.ui.widgets import listing
 from evaluator.ui.widgets.download import download_button
-from evaluator.ui.widgets.fields import Fields, of_view
+from evaluator.ui.widgets.fields import of_view
 from evaluator.views.diagnose.cases import PAGE, Cases, cases_html, demo_case_html
 
 
@@ -31,31 +31,18 @@ def show(
         ("found", key), lambda: everything.matching(view.search).sorted_by(sort_by, view.descending)
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text_input(
-            "Search the cases",
-            placeholder="Search",
-            icon=":material/search:",
-            label_visibility="collapsed",
-            **of_view(visitor, "search"),
-        )
+        listing.search(visitor, "Search the cases", "search")
         orders: dict[str | None, str] = {
             None: order,
             **{name: f"Sort by {name}" for name in everything.names},
         }
-        Fields(f"sort-{hash(tuple(orders.values()))}").pick(
-            "Sort by",
-            sort_by,
-            orders,
-            lambda name: visitor.look(sort_by=name),
-            label_visibility="collapsed",
-            width=200,
-        )
+        listing.order(visitor, "Sort by", "sort_by", sort_by, orders)
         st.toggle("Reverse", **of_view(visitor, "descending"))
         download_button("Download", "cases.csv", lambda: safe_csv(cases.table()), icon=":material/download:")
     size = formats.plural(len(everything), "row")
     title = f"{title}: {size}" if len(cases) == len(everything) else f"{title}: {len(cases):,} of {size}"
-    table, pages = st.container(), math.ceil(len(cases) / PAGE)
-    number = st.pagination(pages, key=f"page-{visitor.edition}-{hash(key)}") if pages > 1 else 1
+    table = st.container()
+    number = listing.page_number(visitor, len(cases), PAGE, key)
     table.html(cases_html(cases, number, title, note))
     if cases and (link := visitor.loaded.link) and link["data"] == "demo":
         rows = cases.page(number).iloc[:, 0].tolist()

@@ -14,7 +14,8 @@ from evaluator.notices import IN_SIGHT, InputError, Notice, listed
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.words import inflected
 from evaluator.ui.session import tab
-from evaluator.ui.session.visitor import NoData, Visitor
+from evaluator.ui.session.data import NoData
+from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets.fields import Fields, of_view
 from evaluator.ui.widgets.text import explain, say
 

@@ -85,9 +85,10 @@ def packed_board(visitor: Visitor, key: Hashable, stop: ArrayLike, build: Callab
         board = build()  # whose many small texts take twenty times the memory
         return board.control.values, board.packed
 
-    return visitor.remember(key, pack, lambda kept: len(kept[0]) == 1 or bool(np.isin(stop, kept[0]).all()))[
-        1
-    ]
+    _, packed = visitor.remember(
+        key, pack, lambda kept: len(kept[0]) == 1 or np.isin(stop, kept[0]).all().item()
+    )
+    return packed
 
 
 def threshold_board(

@@ -1,7 +1,5 @@
 """The box for the highest false-alarm rate of interest."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from evaluator.inputs.cells import typed
@@ -11,8 +9,7 @@ from evaluator.ui.widgets.fields import Fields, as_percentage
 
 def rate_limit(visitor: Visitor) -> None:
     def apply(text: str) -> None:
-        rate = typed.percentage(text) if text else None
-        visitor.change(scenario=replace(visitor.settings.scenario, max_fpr=rate))
+        visitor.assume(max_fpr=typed.percentage(text) if text else None)
 
     fields, rate = Fields(f"rate-limit-{visitor.edition}"), visitor.settings.scenario.max_fpr
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,8 +1,9 @@
 """Shows how a draft is read, over a preview, and lets the visitor correct it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -12,7 +13,8 @@ from evaluator.inputs.options import COLUMN_OPTIONS, ReadOptions
 from evaluator.notices import Notice, Option
 from evaluator.ui.session.draft import Reading
 from evaluator.ui.widgets import rows_form
-from evaluator.ui.widgets.text import FILE_LABELS, OPTION_LABELS, explain
+from evaluator.ui.widgets.read_option import WORDING, select, showing
+from evaluator.ui.widgets.text import OPTION_LABELS, explain
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 30
 _ENCODINGS = (
@@ -27,26 +29,7 @@ _ENCODINGS = (
     "big5",
     "mac-roman",
 )
-_MAY_BE_TYPED = ("class_order",)
-_HELP = {option.name: option.metadata["help"] for option in fields(ReadOptions)}
 _FIXED_CHOICES = {option.name: option.metadata["choices"] for option in fields(ReadOptions)}
-_WORDING: Mapping[str, Mapping[str | None, str]] = {
-    "scores": {None: "None: predicted labels only"},
-    "positive": {None: "All"},
-    "multilabel": {"yes": "Several labels", "no": "One class"},
-    "score_means": {
-        "positive": "The positive class",
-        "negative": "The negative class (reverse it)",
-        "predicted": "The predicted label",
-        "classes": "Its own class (one for each)",
-    },
-    "stray_labels": {"drop": "Leave their rows out", "keep": "Keep them as classes"},
-    "decimal": {"point": "Point (1,234.5)", "comma": "Comma (1.234,5)"},
-    "header": {"yes": "At the top", "no": "None", **{str(row): f"In row {row}" for row in range(1, 51)}},
-    "footer": {str(rows): str(rows) for rows in range(51)},
-    "class_order": {"text": "Sorted as text (1, 10, 2)"},
-    "separator": {",": "Comma", ";": "Semicolon", "tab": "Tab", "|": "Bar", "space": "Spaces"},
-}
 
 
 class RoleForm:
@@ -110,40 +93,16 @@ class RoleForm:
     def _row(self, options: Sequence[str]) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for option in options:
+                value = getattr(self.options, option, None)
+                apply = partial(_chosen, self.choose, self.options, option)
                 if option == "more_scores":
-                    self._more_scores()
+                    self._more_scores(apply)
                 elif option == "pair_rows":
-                    self._pair_rows()
+                    st.toggle(**showing(option, value, apply))
                 else:
-                    self._select(option)
-
-    def _select(self, option: str) -> None:
-        key, scores = f"role-{option}", self.options.scores
-        value = next(iter(scores), None) if option == "scores" else getattr(self.options, option)
-        choices = self._choices(option)
-        unset = "None" if option in COLUMN_OPTIONS else "Automatic"
-        st.session_state[key] = value if value in choices else None
-        st.selectbox(
-            (OPTION_LABELS | FILE_LABELS)[option],
-            choices,
-            None,
-            lambda choice: _WORDING.get(option, {}).get(choice, unset if choice is None else choice),
-            key=key,
-            help=_HELP[option],
-            on_change=partial(_chosen, self.choose, option, key, self.options.predicted),
-            placeholder=_WORDING.get(option, {}).get(None, unset) if None in choices else "Choose",
-            accept_new_options=option in _MAY_BE_TYPED,
-            width=250,
-        )
-
-    def _pair_rows(self) -> None:
-        st.session_state[key := "role-pair_rows"] = self.options.pair_rows
-        st.toggle(
-            FILE_LABELS["pair_rows"],
-            key=key,
-            help=_HELP["pair_rows"],
-            on_change=partial(_chosen, self.choose, "pair_rows", key, None),
-        )
+                    value = next(iter(self.options.scores), None) if option == "scores" else value
+                    unset = "None" if option in COLUMN_OPTIONS else "Automatic"
+                    select(option, value, self._choices(option), apply, unset, width=250)
 
     def _choices(self, option: str) -> list[str | None]:
         reading = self.reading
@@ -164,23 +123,15 @@ class RoleForm:
         if option in ("scores", "labels_in", *COLUMN_OPTIONS):
             return [None, *self.columns]
         usual = (
-            _ENCODINGS if option.endswith("encoding") else _FIXED_CHOICES[option] or _WORDING.get(option, ())
+            _ENCODINGS if option.endswith("encoding") else _FIXED_CHOICES[option] or WORDING.get(option, ())
         )
         return [*dict.fromkeys([None, *asked, *usual, getattr(self.options, option)])]
 
-    def _more_scores(self) -> None:
-        key, first = "role-more-scores", self.options.scores[:1]
-        others = [column for column in self.columns if column not in (*first, self.options.truth)]
-        st.session_state[key] = [column for column in self.options.scores[1:] if column in others]
-        st.multiselect(
-            OPTION_LABELS["more_scores"],
-            others,
-            key=key,
-            help="Other models to compare, or the other classes' probabilities.",
-            on_change=lambda choose=self.choose: choose(scores=(*first, *st.session_state[key])),
-            placeholder="None",
-            width=380,
-        )
+    def _more_scores(self, apply: Callable[[Any], None]) -> None:
+        scores = self.options.scores
+        others = [column for column in self.columns if column not in (*scores[:1], self.options.truth)]
+        chosen = [column for column in scores[1:] if column in others]
+        st.multiselect(options=others, placeholder="None", width=380, **showing("more_scores", chosen, apply))
 
     def _preview(self) -> None:
         assert self.reading.table
@@ -192,10 +143,10 @@ class RoleForm:
         st.dataframe(head.rename_axis("Row"), column_config=names, placeholder="")
 
 
-def _chosen(choose: Callable[..., None], option: str, key: str, predicted: str | None) -> None:
-    """Outside the form, which holds the file's rows and would be kept for as long as its callbacks."""
-    choice = st.session_state[key]
-    if option == "scores":
-        choose(**({"scores": (choice,)} if choice else {"scores": (), "predicted": predicted}))
+def _chosen(choose: Callable[..., None], options: ReadOptions, option: str, choice: Any) -> None:
+    if option == "more_scores":
+        choose(scores=(*options.scores[:1], *choice))
+    elif option == "scores":
+        choose(**({"scores": (choice,)} if choice else {"scores": (), "predicted": options.predicted}))
     else:
         choose(**{option: choice})

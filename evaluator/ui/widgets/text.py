@@ -32,17 +32,14 @@ OPTION_LABELS = {
     "sheet": "Sheet",
     "more_scores": "More score columns",
 }
-#: And each way of reading a second file.
-FILE_LABELS = {
+#: With those for a second file, and for choosing rows.
+LABELS = OPTION_LABELS | {
     "truth_file": "True labels in another file",
     "negatives_file": "Negatives in another file",
     "pair_rows": "Pair the files by row",
     "truth_id": "Case id in the true labels",
     "truth_sheet": "Sheet of the true labels",
     "truth_encoding": "Encoding of the true labels",
-}
-#: And each way of choosing rows. Those that turn a role off are worded as the choice that does so.
-ROW_LABELS = {
     "where": "Only rows where",
     "subject": "Subject",
     "per_subject": "For each subject",
@@ -51,6 +48,7 @@ ROW_LABELS = {
     "time": "Date",
     "period": "Period",
     "models_in": "Stacked models",
+    # Those that turn a role off are worded as the choice that does so.
     "no_subject": "Subject: None",
     "no_split": "Split: None",
     "no_fold": "Folds: None",
@@ -69,4 +67,4 @@ def explain(found: Notice | InputError, kind: Kind = "plain") -> None:
 
 
 def labelled(field: str) -> str:
-    return f"“{(OPTION_LABELS | FILE_LABELS | ROW_LABELS).get(field, field)}”"
+    return f"“{LABELS.get(field, field)}”"
