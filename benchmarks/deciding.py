@@ -51,17 +51,18 @@ def choice_rows(prevalence: float) -> Iterator[dict[str, str]]:
     table, amount = CountTable.of(rows), np.random.default_rng(1).lognormal(4, 1, len(rows))
     fixed, by_amount = Scenario(fp=Cost(1), fn=Cost(10)), Scenario(fp=Cost(5), fn=Cost(column="amount"))
     cheapest = choose(table, parse_goal("cost"), scenario=fixed)
-    tasks = {goal: partial(choose, table, goal) for goal in ("f1", "mcc", "recall>=0.9", "flagged<=500")} | {
-        "recall>=0.9, guaranteed": partial(choose, table, "recall>=0.9", confidence=0.95),
-        "precision>=0.1, guaranteed": partial(choose, table, "precision>=0.1", confidence=0.95),
-        "cost": partial(choose, table, "cost", scenario=fixed),
+    goals = ("f1", "mcc", "eer", "recall>=0.9", "flagged<=500")
+    tasks = {goal: partial(choose, table, parse_goal(goal)) for goal in goals} | {
+        "recall>=0.9, guaranteed": partial(choose, table, parse_goal("recall>=0.9"), confidence=0.95),
+        "precision>=0.1, guaranteed": partial(choose, table, parse_goal("precision>=0.1"), confidence=0.95),
+        "cost": partial(choose, table, parse_goal("cost"), scenario=fixed),
         "cost from a new column": lambda: choose(
             table,
             parse_goal("cost"),
             scenario=by_amount,
             amounts={"amount": amount_table(replace(rows), amount)},
         ),
-        "range of cost ratios": partial(ratio_range, cheapest.costs, cheapest.threshold),
+        "range of cost ratios": lambda: ratio_range(replace(cheapest.costs), cheapest.threshold),
         "outlook": partial(outlook, cheapest),
         "MCC intervals at 2,000 thresholds": partial(metric_interval, table, "mcc", np.linspace(0, 1, 2000)),
         "calibration": partial(calibration, table),

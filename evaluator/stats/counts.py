@@ -257,6 +257,11 @@ class CountTable:
         return min(apart, float(self.by_subject().any(0).sum())) if self.has_subjects else apart
 
     @property
+    def fewest_subjects(self) -> float:
+        """The `effective_subjects` of the class that has fewer."""
+        return min(side.effective_subjects for side in self.classes)
+
+    @property
     def binned(self) -> bool:
         return self.positives.highest is not None
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evaluator.stats.arrays import Floats, Ints, run_starts
+from evaluator.stats.arrays import Bools, Floats, Ints, blocks, run_starts
 from evaluator.stats.counts import CountTable, ranked_rows
 from evaluator.stats.predictions import Predictions
 
@@ -13,18 +13,21 @@ def weight_by(codes: Ints, size: int, weight: Floats | None) -> Floats:
 
 
 def cuts_met(predictions: Predictions, ascending_cuts: Floats) -> Ints:
-    """How many of the cuts each row's score is at or above. 0 for a row without weight."""
+    """How many of the cuts each row's score is at or above. 0 for a row without weight. Of a small type."""
     met = np.zeros(len(predictions), dtype=np.min_scalar_type(len(ascending_cuts)))
     levels = np.arange(len(ascending_cuts) + 1, dtype=met.dtype)
     for side, rows in zip(CountTable.of(predictions).classes, ranked_rows(predictions), strict=True):
         rises = np.searchsorted(side.scores, ascending_cuts)
         met[rows] = np.repeat(levels, np.diff(rises, prepend=0, append=len(rows)))
-    return met.astype(np.intp)
+    return met
 
 
-def weight_meeting(met: Ints, cuts: int, codes: Ints, size: int, weight: Floats | None) -> Floats:
+def weight_meeting(met: Ints, cuts: int, codes: Ints | Bools, size: int, weight: Floats | None) -> Floats:
     """The weight that meets each ascending cut (rows of the result) and has each code (columns)."""
-    by_level = weight_by(met * size + codes, (cuts + 1) * size, weight).reshape(cuts + 1, size)
+    by_level = np.zeros((cuts + 1, size))
+    for rows in blocks(len(met), max(by_level.size, 1 << 16)):
+        cells, own = met[rows].astype(np.intp) * size + codes[rows], None if weight is None else weight[rows]
+        by_level += weight_by(cells, by_level.size, own).reshape(by_level.shape)
     return np.cumsum(by_level[:0:-1], axis=0)[::-1]
 
 

@@ -34,6 +34,16 @@ MERITS = {
     "flagged<=3": lambda tp, fp, fn, tn: tp if tp + fp <= 3 else NEVER,
     "flagged<=41%": lambda tp, fp, fn, tn: tp if tp + fp <= 0.41 * (tp + fp + fn + tn) else NEVER,
 }
+#: Some of these are best at the very ends of the scores, where even plenty of data has few cases.
+ALL_MERITS = MERITS | {
+    "accuracy": lambda tp, fp, fn, tn: tp + tn,
+    "kappa": lambda tp, fp, fn, tn: (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)),
+    "npv": lambda tp, fp, fn, tn: tn / (tn + fn) if tn + fn else NEVER,
+    "lr_negative": lambda tp, fp, fn, tn: -fn / tn if tn else NEVER,
+    "npv>=0.61": lambda tp, fp, fn, tn: tn if tn and tn >= 0.61 * (tn + fn) else NEVER,
+    "fpr<=0.31": lambda tp, fp, fn, tn: tp if fp <= 0.31 * (tn + fp) else NEVER,
+    "precision and flagged<=3": lambda tp, fp, fn, tn: tp / (tp + fp) if 0 < tp + fp <= 3 else NEVER,
+}
 
 
 def choose(table, goal, **details):
@@ -44,11 +54,11 @@ def table_of(labels, scores, **weights):
     return CountTable.of(Predictions(np.array(labels, dtype=bool), np.array(scores, dtype=float), **weights))
 
 
-@pytest.mark.parametrize("goal", MERITS)
+@pytest.mark.parametrize("goal", ALL_MERITS)
 @given(rows=predictions())
 def test_every_goal_matches_brute_force(goal, rows):
     def merit(cut):
-        return MERITS[goal](*np.bincount(2 * (rows.score < cut) + ~rows.is_positive, rows.weight, 4))
+        return ALL_MERITS[goal](*np.bincount(2 * (rows.score < cut) + ~rows.is_positive, rows.weight, 4))
 
     best = max(map(merit, [*rows.score, np.inf]))
     scenario = Scenario(tp=Cost(-1), fp=Cost(2), fn=Cost(7))

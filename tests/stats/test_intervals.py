@@ -7,10 +7,11 @@ from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from evaluator.stats.areas import areas
-from evaluator.stats.choice.scenario import Scenario
+from evaluator.stats.comparison.differences import Contest
+from evaluator.stats.comparison.paired import row_deviations
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.intervals.bounds import area_interval, metric_interval, proportion_interval, roc_auc_se
-from evaluator.stats.intervals.influence import row_influence
+from evaluator.stats.intervals.influence import influence
 from evaluator.stats.intervals.variances import area_variances
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions
@@ -80,9 +81,10 @@ def test_influence_is_the_derivative_by_weight_and_its_squares_sum_to_the_varian
     effects = (
         np.array([area(rows.weight * (1 + 1e-6 * one)) for one in np.eye(40)]) - area(rows.weight)
     ) / 1e-6
-    table = Scenario(prevalence=prevalence).apply(CountTable.of(rows))
-    scales, sizes = np.transpose([(each.scale, each.effective_size) for each in table.classes])
-    assert row_influence(rows, table, key) * rows.weight * scales[side] == pytest.approx(effects, abs=1e-7)
+    contest = Contest.of([rows], same_rows=True, prevalence=prevalence)
+    (table,), (deviations,) = contest.tables, row_deviations(contest, lambda table: influence(table, key))
+    sizes = np.array([each.effective_size for each in table.classes])
+    assert deviations / np.sqrt(sizes / (sizes - 1))[side] == pytest.approx(effects, abs=1e-7)
     expected = np.bincount(side, effects**2) * sizes / (sizes - 1)
     assert area_variances(table, key) == pytest.approx(expected, 1e-4)
 

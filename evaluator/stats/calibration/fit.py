@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, log_expit, logit
 
-from evaluator.stats.arrays import Floats, Ints
+from evaluator.stats.arrays import Floats, Ints, blocks, lowest_float
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import in_parallel
 
@@ -15,6 +15,7 @@ _KEYS = ("brier", "log_loss", "calibration_intercept", "calibration_slope")
 _CLIP = float(np.finfo(np.float64).eps)  # as scikit-learn clips the log loss of float64
 _FLOAT32_CLIP = float(np.finfo(np.float32).eps)
 _GROUPS = 1 << 13
+_MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Calibration:
 def calibration(table: CountTable) -> Calibration:
     if not table.holds_probabilities:
         return Calibration(np.nan, np.nan, np.nan, np.nan, dict.fromkeys(_KEYS, NOT_PROBABILITIES))
-    losses = in_parallel(lambda truth: _losses(table.classes[1 - truth], truth), (1, 0), len(table))
+    sides = zip(table.classes, (1, 0), strict=True)
+    pieces = [(side.take(entries), truth) for side, truth in sides for entries in blocks(len(side))]
+    losses = in_parallel(lambda piece: _losses(*piece), pieces, len(table))
     brier, log_loss = (np.sum(losses, 0) / table.total).tolist()
     fits: list[float | str] = ["there is only one class"] * 2
     if table.has_both_classes:
@@ -45,7 +48,7 @@ def calibration(table: CountTable) -> Calibration:
 
 
 def _losses(side: ClassScores, truth: int) -> tuple[float, float]:
-    """A class's summed squared error and log loss."""
+    """The summed squared error and log loss of some of a class."""
     chances = np.clip(side.scores if truth else 1 - side.scores, _CLIP, 1 - _CLIP)
     return side.sum((side.scores - truth) ** 2), -side.sum(np.log(chances))
 
@@ -96,11 +99,7 @@ def group_starts(scores: Floats) -> Ints:
 
 def best_shift(log_odds: Floats, weights: Floats, positives: float) -> float:
     """What to add to these log-odds for their chances to add up to so many positives."""
-    from scipy.optimize import brentq
-
-    overall = logit(positives / weights.sum())
-    bracket = overall - log_odds.max() - 1, overall - log_odds.min() + 1
-    return float(brentq(lambda shift: (weights * expit(log_odds + shift)).sum() - positives, *bracket))
+    return float(lowest_float(lambda shift: (weights * expit(log_odds + shift)).sum() >= positives))
 
 
 def _joined(positives: _LogOdds, negatives: _LogOdds) -> tuple[Floats, Floats]:
@@ -125,26 +124,27 @@ def _slope(positives: _LogOdds, negatives: _LogOdds) -> float | str:
     if not (len(yes) and len(no) and yes[0] < no[-1] and no[0] < yes[-1]):
         return "the scores separate the classes, so no finite slope fits best"
     values, weights = _joined(positives, negatives)
-    centred = values - np.average(values, weights=weights)
-    if not (spread := np.abs(centred).max()):
+    if not np.ptp(values):
         return "the scores do not vary"
-    signs = np.repeat([1, -1], [len(positives.values), len(negatives.values)])
-    rarer = min(
-        positives.weights.sum(), negatives.weights.sum()
-    )  # so that the tolerance suits any prevalence
-    return float(_logistic_fit(np.array([signs, signs * centred / spread]), weights / rarer)[1] / spread)
+    return _fitted_slope(values, np.repeat([1, -1], [len(positives.values), len(negatives.values)]), weights)
 
 
-def _logistic_fit(features: Floats, weights: Floats) -> Floats:
-    """Unpenalised logistic regression. Each column is a case's features, negated if it is a negative."""
-    from scipy.optimize import minimize
+def _fitted_slope(values: Floats, signs: Ints, weights: Floats) -> float:
+    """Logistic regression by Newton's method, since loading SciPy's optimisers slows a command by a third."""
 
-    best = minimize(
-        lambda fit: -(weights * log_expit(fit @ features)).sum(),
-        np.zeros(len(features)),
-        method="trust-exact",
-        jac=lambda fit: -features @ (weights * expit(-fit @ features)),
-        hess=lambda fit: (features * weights * expit(fit @ features) * expit(-fit @ features)) @ features.T,
-        options={"gtol": 1e-20, "max_trust_radius": np.inf},
-    )
-    return np.asarray(best.x)
+    def loss(log_odds: Floats) -> float:
+        return -float((weights * log_expit(signs * log_odds)).sum())
+
+    slope, fit = 0.0, np.full(len(values), np.log(weights[signs > 0].sum() / weights[signs < 0].sum()))
+    for _ in range(_MOST_STEPS):
+        residuals = weights * signs * expit(-signs * fit)
+        information = weights * np.maximum(expit(fit) * expit(-fit), 1e-100)
+        lever = values - np.average(values, weights=information)  # which parts the slope from the intercept
+        rise = float((residuals * lever).sum() / (information * lever**2).sum())
+        step = residuals.sum() / information.sum() + rise * lever
+        while np.abs(step).max() > 10 + np.ptp(fit) or loss(fit + step) > loss(fit) * (1 + 1e-12):
+            step, rise = step / 2, rise / 2
+        slope, fit = slope + rise, fit + step
+        if np.abs(step).max() < 1e-9:
+            break
+    return slope

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Floats
+from evaluator.stats.arrays import Floats, lowest_float
 
 Method = Literal["logistic", "isotonic"]
 METHODS: tuple[Method, ...] = ("logistic", "isotonic")
@@ -29,23 +29,10 @@ class _Mapping(ABC):
     def scores_reaching(self, probabilities: ArrayLike) -> Floats:
         """For a rising mapping, the lowest score that gets at least each. Infinite if none or all do.
 
-        It bisects the floats themselves, so that cutting either scale flags the very same cases.
+        Cutting either scale then flags the very same cases.
         """
         wanted = np.asarray(probabilities, dtype=np.float64)
-        top = np.array(np.finfo(np.float64).max).view(np.int64)
-        low, high = np.full(wanted.shape, -top), np.full(wanted.shape, top)
-        with np.errstate(over="ignore"):
-            all_do, some_do = (self.apply(_float_at(end)) >= wanted for end in (low, high))
-            for _ in range(65):
-                middle = (low >> 1) + (high >> 1) + (low & high & 1)
-                reaches = self.apply(_float_at(middle)) >= wanted
-                low, high = np.where(reaches, low, middle), np.where(reaches, middle, high)
-        return np.where(all_do, -np.inf, np.where(some_do, _float_at(high), np.inf))
-
-
-def _float_at(rank: ArrayLike) -> Floats:
-    """A positive float's bits, read as an integer, are its rank among them."""
-    return np.asarray(np.copysign(np.asarray(np.abs(rank)).view(np.float64), rank))
+        return lowest_float(lambda scores: self.apply(scores) >= wanted, wanted.shape)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from evaluator.notices import InputError
 from evaluator.stats.arrays import Floats, Ints, ratio
 from evaluator.stats.choice.scenario import Cost, Scenario
 from evaluator.stats.counts import CELLS, ClassScores, Counts, CountTable, ranked_rows
+from evaluator.stats.effort import once_each
 from evaluator.stats.intervals.bounds import CLASS_CELLS, count_limits, counts_interval
 from evaluator.stats.intervals.subjects import cell_products, design_effect
 from evaluator.stats.intervals.variances import count_variances
@@ -23,15 +24,21 @@ def amount_table(predictions: Predictions, values: Floats, mean_squares: Floats 
     """
     weight_squares = predictions.squares if predictions.sampled else predictions.weight
 
-    def summed(rows: Ints) -> ClassScores:
-        amounts = values[rows].astype(np.float64)
+    def summed(side: ClassScores, rows: Ints) -> ClassScores:
+        amounts = values[rows].astype(np.float64, copy=False)
         weighted = amounts if predictions.weight is None else amounts * predictions.weight[rows]
         squares = amounts**2 if mean_squares is None else mean_squares[rows]
         squares = squares if weight_squares is None else squares * weight_squares[rows]
-        subjects = None if predictions.subject is None else predictions.subject[rows]
-        return ClassScores(predictions.score[rows], weighted, squares, subjects=subjects)
+        return ClassScores(side.scores, weighted, squares, subjects=side.subjects)
 
-    return CountTable(*map(summed, ranked_rows(predictions)))
+    return CountTable(*map(summed, CountTable.of(predictions).classes, ranked_rows(predictions)))
+
+
+@once_each
+def _of_classes(table: CountTable, *wanted: bool) -> CountTable:
+    """With any other class emptied."""
+    pairs = zip(table.classes, wanted, strict=True)
+    return CountTable(*(side if is_wanted else side.take(np.s_[:0]) for side, is_wanted in pairs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +63,7 @@ class Costs:
     def by_outcome(self, thresholds: ArrayLike, counts: Counts | None = None) -> Counts:
         """`counts` are the table's at these thresholds, if they are at hand."""
         counts = counts or self.table.at(thresholds)
-        sums = {column: self.amounts[column].at(thresholds) for column in self.scenario.columns}
+        sums = {column: self._priced(column).at(thresholds) for column in self.scenario.columns}
         parts = {}
         for cell, cost in self.scenario.costs.items():
             parts[cell] = self.to_volume * cost.fixed * getattr(counts, cell)
@@ -83,7 +90,8 @@ class Costs:
 
     def _amount_changes(self, column: str, thresholds: ArrayLike) -> list[Floats]:
         """What it does to the total to move each cell's sum of a column to each of its limits."""
-        amounts, squares = self.amounts[column], count_variances(self.amounts[column])
+        amounts = self._priced(column)
+        squares = count_variances(amounts)
         summed, spread = amounts.at(thresholds).stacked(), squares.at(thresholds).stacked()
         across = (4, *[1] * (summed.ndim - 1))
         priced = [self._per_amount(cell) * (self.scenario.costs[cell].column == column) for cell in CELLS]
@@ -123,11 +131,17 @@ class Costs:
         """What a count of the table is multiplied by."""
         return self.scenario.volume_of(self.table) / self.table.total
 
+    def _priced(self, column: str) -> CountTable:
+        """A column often prices only the positives, and there is then no need to sum the many negatives."""
+        is_priced = (any(self.scenario.costs[cell].column == column for cell in own) for own in CLASS_CELLS)
+        return _of_classes(self.amounts[column], *is_priced)
+
     def _per_amount(self, cell: str) -> float:
         side = self.table.positives if cell in CLASS_CELLS[0] else self.table.negatives
         return self.to_volume * side.scale * self.scenario.costs[cell].times
 
 
+@once_each
 def ratio_range(costs: Costs, threshold: float) -> tuple[float, float]:
     """The values of `Costs.ratio`, from 0 to infinity, at which this threshold is the cheapest.
 

@@ -16,7 +16,11 @@ from evaluator.stats.counts import Counts, CountTable
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.thresholds import short_threshold
 
-_HURT_BY_FALSE_ALARMS = {"f_beta", "youden", "cost", "recall", "precision", "specificity", "flagged"}
+#: One more false alarm, with nothing more caught, never improves these.
+_HURT_BY_FALSE_ALARMS = {
+    *("f_beta", "f1", "youden", "cost", "accuracy", "balanced_accuracy", "error_rate", "mcc", "kappa"),
+    *("recall", "precision", "specificity", "false_alarm_rate", "npv", "lr_negative", "flagged"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +65,10 @@ def choose(
     # A cut at a negative's score only adds false alarms to the cut above it. Where that cannot help, skip it.
     every_score = confidence is not None or not set(goal.keys) <= _HURT_BY_FALSE_ALARMS
     every_score |= "cost" in goal.keys and costs.false_alarms_may_pay
-    cuts = np.append(table.distinct_scores() if every_score else table.positives.scores, np.inf)
+    scores = table.distinct_scores() if every_score else table.positives.scores
+    # The top score stays, since the cut above it flags nobody, which leaves some metrics undefined.
+    top = table.negatives.scores[-1:]
+    cuts = np.concatenate([scores, top[top > scores[-1]], [np.inf]])
     counts = cache(lambda: table.at(cuts))  # ascending, which searches faster
 
     def reached(key: str) -> Floats:

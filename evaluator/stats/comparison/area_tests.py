@@ -1,20 +1,24 @@
 """Whether models differ in ROC AUC or average precision. See docs/methods-comparison.md."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.special import stdtr
 
 from evaluator.stats.areas import areas
-from evaluator.stats.arrays import Floats, ratio
-from evaluator.stats.comparison.differences import Comparison, Contest, Difference
+from evaluator.stats.arrays import ROUNDING, Floats, ratio
+from evaluator.stats.comparison.differences import Comparison, Contest
+from evaluator.stats.comparison.paired import (
+    is_one_case,
+    row_deviations,
+    squared_distances,
+    summed_by_subject,
+)
 from evaluator.stats.counts import CountTable, assumes_prevalence, ranked_rows
-from evaluator.stats.effort import in_parallel
 from evaluator.stats.intervals.bounds import harm_of_unseen_negatives
-from evaluator.stats.intervals.influence import row_influence
-from evaluator.stats.intervals.variances import area_variances, bessel_corrections, clump_weight
+from evaluator.stats.intervals.influence import influence
+from evaluator.stats.intervals.variances import area_variances, clump_weight
 from evaluator.stats.predictions import Predictions
-from evaluator.stats.sums import weight_by
 
 RESAMPLES = 1000
 #: With more positive rows than this, AP is linear enough in them that resampling adds nothing.
@@ -27,40 +31,29 @@ _CASES_FOR_DELONG = 40
 _UNSEEN_SHIFT = 0.35
 #: Likewise, the negatives at the top of the ranking that AP allows for.
 _UNSEEN_NEGATIVES = 0.3
-_ROUNDING = 1e-12
 
 
 def compare_areas(contest: Contest, key: str, seed: int = 0) -> Comparison:
     """For "roc_auc" or "average_precision". A test needs two cases of each class."""
     values = np.array([getattr(areas(table), key) for table in contest.tables])
-    sizes = np.array([min(side.effective_subjects for side in table.classes) for table in contest.tables])
-    testable = sizes > 1 + _ROUNDING
+    sizes = np.array([table.fewest_subjects for table in contest.tables])
+    testable, cases = sizes > 1 + ROUNDING, contest.by_pair(sizes).min(0)
+
+    def summed(variance: Callable[[CountTable, str], Floats | float]) -> Floats:
+        tables = zip(contest.tables, testable, strict=True)
+        own = [np.sum(variance(table, key)) if can_test else np.nan for table, can_test in tables]
+        return np.asarray(contest.by_pair(own).sum(0))
+
     if contest.paired and testable.all():
-        deviations = _deviations(contest, key, seed)
-        variances = [np.square(deviations[a] - deviations[b]).sum() for a, b in contest.pairs]
+        variances = squared_distances(contest, _deviations(contest, key, seed))
     else:
-        own = [
-            area_variances(table, key).sum() if can_test else np.nan
-            for table, can_test in zip(contest.tables, testable, strict=True)
-        ]
-        variances = [own[a] + own[b] for a, b in contest.pairs]
-    is_delong = key == "roc_auc" and is_plain_delong(contest)
-    unseen = [
-        _unseen_variance(table, key) if can_test and not is_delong else 0
-        for table, can_test in zip(contest.tables, testable, strict=True)
-    ]
-
-    def test(pair: tuple[int, int], variance: float) -> Difference:
-        value, cases = values[pair[0]] - values[pair[1]], sizes[list(pair)].min()
-        value = np.where(abs(value) < _ROUNDING, 0.0, value)
-        if np.sqrt(variance) < _ROUNDING * abs(value):  # every case agrees: only as strong as a sign test
-            variance = value**2 / cases
-        se = np.sqrt(variance + unseen[pair[0]] + unseen[pair[1]])
-        z = ratio(value, np.where(value == 0, se + 1, se))
-        freedom = np.inf if is_delong else max(cases - 1, 1)
-        return contest.difference(pair, value, value, se, z, 2 * stdtr(freedom, -abs(z)), freedom)
-
-    return Comparison(key, contest.paired, values, list(map(test, contest.pairs, variances)))
+        variances = summed(area_variances)
+    # Where every case agrees, a difference is only as strong as a sign test.
+    gaps = np.ptp(contest.by_pair(values), axis=0)
+    variances = np.where(np.sqrt(variances) < ROUNDING * gaps, ratio(gaps**2, cases), variances)
+    if key == "roc_auc" and is_plain_delong(contest):
+        return contest.t_tests(key, values, variances, np.inf)
+    return contest.t_tests(key, values, variances + summed(_unseen_variance), np.maximum(cases - 1, 1))
 
 
 def is_plain_delong(contest: Contest) -> bool:
@@ -80,48 +73,25 @@ def _unseen_variance(table: CountTable, key: str) -> float:
     return (_UNSEEN_SHIFT / cases) ** 2
 
 
-def _row_weights(contest: Contest) -> tuple[Floats, Floats]:
-    """Of paired models: each row's weight, and that of one independent case in it."""
-    first, shared = contest.models[0], contest.tables[0]
-    scale = np.where(first.is_positive, shared.positives.scale, shared.negatives.scale)
-    weight = scale if first.weight is None else scale * first.weight
-    # A row that is a count stands for so many independent cases, unless they share its subject.
-    return weight, weight if first.sampled or first.subject is not None else scale
-
-
-def row_spread(contest: Contest) -> Floats:
-    """What to multiply each row's influence by, for the squares to add up to a variance."""
-    weight, case = _row_weights(contest)
-    corrections = np.where(contest.models[0].is_positive, *bessel_corrections(contest.tables[0]))
-    return np.asarray(np.sqrt(weight * case * corrections))
-
-
-def summed_by_subject(model: Predictions, by_row: Floats) -> Floats:
-    return by_row if model.subject is None else weight_by(model.subject, 0, by_row)
-
-
 def _deviations(contest: Contest, key: str, seed: int) -> list[Floats]:
     """A vector for each model, such that the squared distance of two is the variance of their difference.
 
     It has an entry for each subject or, without subjects, for each row.
     """
-    first, spread = contest.models[0], row_spread(contest)
-    rows = in_parallel(ranked_rows, contest.models, len(first))[0]
-    by_subject = partial(summed_by_subject, first)
-
-    def linear(model: int) -> Floats:
-        return spread * row_influence(contest.models[model], contest.tables[model], key)
-
-    deviations = in_parallel(linear, range(len(contest.models)), len(first))
+    first, shared = contest.models[0], contest.tables[0]
+    deviations, rows = row_deviations(contest, lambda table: influence(table, key)), ranked_rows(first)
+    by_subject = partial(summed_by_subject, contest)
     if key == "roc_auc" or len(rows[0]) > _MOST_RESAMPLED_POSITIVES:
         return list(map(by_subject, deviations))
     tops = [ranked_rows(model)[1][-_RESAMPLED_NEGATIVES:] for model in contest.models]
     drawn = np.concatenate([rows[0], np.unique(np.concatenate(tops))])
-    weight, case = (own[drawn] for own in _row_weights(contest))
+    scale = np.where(first.is_positive[drawn], shared.positives.scale, shared.negatives.scale)
+    weight = scale if first.weight is None else scale * first.weight[drawn]
+    case = np.where(is_one_case(first), weight, scale)
     random = np.random.default_rng(seed)
     if first.subject is None:
         units, times = drawn, random.poisson(weight / case, (RESAMPLES, len(drawn)))
-        draws = times * case
+        draws: Floats = np.multiply(times, case)
     else:
         units, place = np.unique(first.subject[drawn], return_inverse=True)
         times = random.poisson(1, (RESAMPLES, len(units)))

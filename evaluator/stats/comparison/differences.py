@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Floats, Ints
+from evaluator.stats.arrays import ROUNDING, Floats, Ints, ratio
 from evaluator.stats.counts import CountTable
 from evaluator.stats.effort import in_parallel
 from evaluator.stats.intervals.bounds import LEVEL
@@ -115,6 +115,22 @@ class Contest:
     @property
     def pairs(self) -> list[tuple[int, int]]:
         return list(combinations(range(len(self.models)), 2))
+
+    def by_pair(self, by_model: ArrayLike) -> Floats:
+        """Two rows: the figure of each pair's first model, and of its second."""
+        return np.asarray(by_model, dtype=np.float64).take(np.transpose(self.pairs))
+
+    def t_tests(self, key: str, values: Floats, variances: Floats, freedom: ArrayLike) -> Comparison:
+        """Given each model's value, and the variance and degrees of freedom of each pair's difference."""
+
+        def test(pair: tuple[int, int], se: Floats, freedom: float) -> Difference:
+            value = values[pair[0]] - values[pair[1]]
+            value = np.where(abs(value) < ROUNDING, 0.0, value)
+            z = ratio(value, np.where(value == 0, se + 1, se))
+            return self.difference(pair, value, value, se, z, 2 * stdtr(freedom, -abs(z)), freedom)
+
+        differences = map(test, self.pairs, np.sqrt(variances), np.broadcast_to(freedom, len(variances)))
+        return Comparison(key, self.paired, values, list(differences))
 
     def difference(
         self,

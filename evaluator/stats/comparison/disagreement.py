@@ -41,7 +41,7 @@ def disagreements(contest: Contest, thresholds: Floats) -> list[Disagreement]:
         raise ValueError("From stop to stop, the models' thresholds must rise and fall together.")
     first, models = contest.models[0], range(len(contest.models))
     met = in_parallel(lambda model: cuts_met(contest.models[model], ascending[model]), models, len(first))
-    sides = (~first.is_positive).astype(np.intp)
+    sides = ~first.is_positive
     scales = np.array([side.scale for side in contest.tables[0].classes])
 
     def flagged_alone(weight: Floats | None) -> Floats:
@@ -81,7 +81,7 @@ def _squared_leads(rows: Predictions, scales: Floats, met_a: Ints, met_b: Ints, 
     gains = np.array([rows.is_positive * scales[0], ~rows.is_positive * -scales[1]])
     gains *= 1 if rows.weight is None else rows.weight
     changes, levels = np.hstack([gains, -gains]), np.append(met_a[differ], met_b[differ])
-    descending = np.argsort(levels.astype(np.min_scalar_type(stops)), stable=True)[::-1]
+    descending = np.argsort(levels, stable=True)[::-1]
     leads = earlier_in_subject(np.tile(rows.subject, 2), descending, changes)
     growth = [
         weight_by(levels, stops + 1, change * (2 * lead + change))

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Floats
+from evaluator.stats.arrays import ROUNDING, Floats
 from evaluator.stats.counts import Counts, CountTable
 from evaluator.stats.metrics import METRICS
 
 #: `flagged` is a share of the cases, which suits models on different rows; `number_flagged` counts them.
 Hold = Literal["threshold", "recall", "false_alarm_rate", "flagged", "number_flagged"]
-_ROUNDING = 1e-12  # weighted sums that should equal a target can miss it by this share
 
 
 def held_value(counts: Counts, hold: Hold) -> Floats:
@@ -34,13 +33,17 @@ def _match(table: CountTable, hold: Hold, targets: Floats) -> Floats:
     if np.isnan(held_value(table.at(np.inf), hold)):
         metric = METRICS[hold]
         raise InputError(f"{metric.name} cannot be held the same: {metric.undefined_when}.")
-    candidates = np.append(table.distinct_scores(), np.inf)
-    last = len(candidates) - 1
-    is_floor = hold == "recall"
-    # Bisect for every target at once, counting the candidates whose value lies above it.
-    bound = targets * (1 - _ROUNDING if is_floor else 1 + _ROUNDING)
-    above = np.zeros(targets.shape, dtype=np.intp)
-    for power in reversed(range(len(candidates).bit_length())):
-        value = held_value(table.at(candidates.take(above + 2**power - 1, mode="clip")), hold)
-        above = above + 2**power * (value >= bound if is_floor else value > bound)
-    return np.asarray(candidates[np.clip(above - is_floor, 0, last)])
+    if hold == "recall":
+        floor = targets * (1 - ROUNDING)
+        found = np.where(floor <= 1, table.positives.quantiles(np.fmin(floor, 1)), table.score_range[0])
+        return np.where(floor <= 0, np.inf, found)
+
+    def lowest_within(scores: Floats) -> Floats:
+        """Bisect for every target at once, counting the scores whose value lies above it."""
+        above = np.zeros(targets.shape, dtype=np.intp)
+        for power in reversed(range(len(scores).bit_length())):
+            value = held_value(table.at(scores.take(above + 2**power - 1, mode="clip")), hold)
+            above = above + 2**power * (value > targets * (1 + ROUNDING))
+        return np.where(above < len(scores), scores.take(above, mode="clip"), np.inf)
+
+    return np.asarray(np.min([lowest_within(side.scores) for side in table.classes if len(side)], 0))

@@ -1,16 +1,15 @@
 """Whether models differ in partial AUC, recall at a false-alarm rate, or the equal error rate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtr
 
 from evaluator.stats.arrays import Floats
-from evaluator.stats.comparison.area_tests import row_spread, summed_by_subject
 from evaluator.stats.comparison.call_tests import Calls
-from evaluator.stats.comparison.differences import Comparison, Contest, Difference
-from evaluator.stats.counts import ranked_rows
+from evaluator.stats.comparison.differences import Comparison, Contest
+from evaluator.stats.comparison.paired import row_deviations, squared_distances, summed_by_subject
+from evaluator.stats.counts import CountTable
 from evaluator.stats.intervals.influence import Steps
 from evaluator.stats.intervals.variances import clump_weight, variances_of
 from evaluator.stats.tails import limits, roc
@@ -33,50 +32,36 @@ def compare_partial_auc(contest: Contest, rate: float) -> Comparison:
         )
         for table in tables
     ]
-    variances = _variances(contest, [limits.mean_recall_influence(table, rate) for table in tables], unseen)
+    variances = _variances(contest, lambda table: limits.mean_recall_influence(table, rate), unseen)
     values = np.array([roc.partial_auc(table, rate) for table in tables])
     alarms = rate * min(map(limits.independent_negatives, tables))
-    found = _t_tests(contest, "partial_auc", values, scale**2 * variances, alarms)
+    found = contest.t_tests("partial_auc", values, scale**2 * variances, _freedom(contest, alarms))
     return _if_enough_negatives(found, contest, rate)
 
 
 def compare_equal_errors(contest: Contest) -> Comparison:
     tables = contest.tables
     unseen = [max(clump_weight(side) / side.total for side in own.classes) for own in tables]
-    variances = _variances(contest, list(map(limits.equal_error_influence, tables)), unseen)
-    found = _t_tests(contest, "eer", np.array(list(map(roc.equal_error_rate, tables))), variances)
-    return replace(found, higher_is_better=False)
+    variances = _variances(contest, limits.equal_error_influence, unseen)
+    values = np.array(list(map(roc.equal_error_rate, tables)))
+    return replace(contest.t_tests("eer", values, variances, _freedom(contest)), higher_is_better=False)
 
 
-def _variances(contest: Contest, influence: Sequence[list[Steps]], unseen: Sequence[float]) -> Floats:
+def _variances(
+    contest: Contest, influence: Callable[[CountTable], list[Steps]], unseen: Sequence[float]
+) -> Floats:
     """Of each pair's difference."""
     if contest.paired:
-        spread, deviations = row_spread(contest), []
-        for model, by_class in zip(contest.models, influence, strict=True):
-            by_row = np.zeros(len(model))
-            for rows, steps in zip(ranked_rows(model), by_class, strict=True):
-                by_row[rows] = steps.by_entry()
-            deviations.append(summed_by_subject(model, spread * by_row))
-        seen = [np.square(deviations[a] - deviations[b]).sum() for a, b in contest.pairs]
+        deviations = row_deviations(contest, lambda table: [influence(table)])
+        seen = squared_distances(contest, [summed_by_subject(contest, own) for own in deviations])
     else:
-        own = [variances_of(*each).sum() for each in zip(contest.tables, influence, strict=True)]
-        seen = [own[a] + own[b] for a, b in contest.pairs]
-    return np.add(seen, [unseen[a] ** 2 + unseen[b] ** 2 for a, b in contest.pairs])
+        own = [variances_of(table, influence(table)).sum() for table in contest.tables]
+        seen = contest.by_pair(own).sum(0)
+    return np.asarray(seen + contest.by_pair(np.square(unseen)).sum(0))
 
 
-def _t_tests(
-    contest: Contest, key: str, values: Floats, variances: Floats, most_freedom: float = np.inf
-) -> Comparison:
-    cases = min(side.effective_subjects for table in contest.tables for side in table.classes)
-    freedom = max(min(cases - 1, most_freedom), 1)
-
-    def test(pair: tuple[int, int], se: Floats) -> Difference:
-        value = np.round(values[pair[0]] - values[pair[1]], 14)
-        return contest.difference(
-            pair, value, value, se, value / se, 2 * stdtr(freedom, -abs(value / se)), freedom
-        )
-
-    return Comparison(key, contest.paired, values, list(map(test, contest.pairs, np.sqrt(variances))))
+def _freedom(contest: Contest, most: float = np.inf) -> float:
+    return max(min(min(table.fewest_subjects for table in contest.tables) - 1, most), 1)
 
 
 def _if_enough_negatives(found: Comparison, contest: Contest, rate: float) -> Comparison:

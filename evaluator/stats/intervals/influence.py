@@ -7,8 +7,7 @@ import numpy as np
 
 from evaluator.stats.areas import Chunk, areas, chunks, positive_runs
 from evaluator.stats.arrays import Floats, Ints
-from evaluator.stats.counts import ClassScores, CountTable, assumes_prevalence, ranked_rows
-from evaluator.stats.predictions import Predictions
+from evaluator.stats.counts import ClassScores, CountTable, assumes_prevalence
 
 
 class Steps(NamedTuple):
@@ -23,15 +22,6 @@ class Steps(NamedTuple):
 
     def sum(self, side: ClassScores, power: int = 1) -> float:
         return -float((self.values**power * np.diff(side.weight_from(self.edges))).sum())
-
-
-def row_influence(predictions: Predictions, table: CountTable, key: str) -> Floats:
-    """The derivative of an area by each row's weight in `table`, which is these rows' at any prevalence."""
-    by_row = np.zeros(len(predictions))
-    for chunk in influence(table, key):
-        for rows, steps in zip(ranked_rows(predictions), chunk, strict=True):
-            by_row[rows[steps.edges[0] : steps.edges[-1]]] = steps.by_entry()
-    return by_row
 
 
 def influence(table: CountTable, key: str) -> Iterator[list[Steps]]:
