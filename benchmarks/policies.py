@@ -16,9 +16,9 @@ from benchmarks.deciding import row
 from benchmarks.dragging import opened
 from benchmarks.frames import drag_speed
 from benchmarks.measure import best_seconds, print_table
-from evaluator.stats.choice.band_outlook import band_outlook
 from evaluator.stats.choice.band_search import BandChoice, choose_band
 from evaluator.stats.choice.costs import amount_table
+from evaluator.stats.choice.outlook import outlook
 from evaluator.stats.choice.scenario import Cost, Review, Scenario
 from evaluator.stats.choice.search import choose
 from evaluator.stats.counts import CountTable
@@ -50,7 +50,7 @@ def searches(prevalence: float) -> Iterator[dict[str, str]]:
         ),
         "a requirement on each side": partial(band, sides),
         "the same, guaranteed": partial(band, sides, confidence=0.95),
-        "a band's outlook": partial(band_outlook, band("cost")),
+        "a band's outlook": partial(outlook, band("cost")),
         "one cut by cost within a capacity": lambda: choose(
             CountTable.of(replace(rows)), parse_goal("cost and flagged<=10%"), scenario=PRICED
         ),

@@ -1,6 +1,7 @@
 """Array types, and the arithmetic that every statistic shares."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +24,11 @@ def run_starts(ordered: NDArray[np.generic]) -> Ints:
     starts = np.ones(len(ordered), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
     return np.flatnonzero(starts)
+
+
+def arrays_at(record: object, places: Ints | Bools | slice) -> dict[str, Any]:
+    """Those of a record's fields that are arrays, each at these places."""
+    return {name: part[places] for name, part in vars(record).items() if isinstance(part, np.ndarray)}
 
 
 def blocks(length: int, size: int = 1 << 16) -> list[slice]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from evaluator.stats.arrays import ratio
-from evaluator.stats.calibration.fit import best_shift, calibration
+from evaluator.stats.calibration.fit import calibration, fitted_chances
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.predictions import Predictions, Tally
 from evaluator.stats.sums import weight_by
@@ -92,12 +92,11 @@ def _slope_error(table: CountTable, slope: float) -> float:
         logit(np.concatenate([side.scores for side in within_bins(table, share, share).classes]))
         for share in (0, 0.5, 1)
     )
-    weight = np.concatenate([-np.diff(side.weight_from(np.arange(len(side) + 1))) for side in table.classes])
+    weight = np.concatenate([side.scale * side.entry_weights for side in table.classes])
     kept = np.flatnonzero(np.isfinite(middle))
     low, middle, high, weight = (x[kept] for x in (low, middle, high, weight))
     truth = kept < len(table.positives)
-    chance = expit(slope * middle + best_shift(slope * middle, weight, weight[truth].sum()))
+    chance, lever = fitted_chances(middle, weight, weight[truth].sum(), slope)
     information = weight * chance * (1 - chance)
-    centred = middle - np.average(middle, weights=information)
-    influence = (weight * (truth - chance) - slope * information * centred) / (information @ centred**2)
+    influence = (weight * (truth - chance) - slope * information * lever) / (information @ lever**2)
     return float(np.abs(influence) @ np.maximum(high - middle, middle - low))

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import Bools, Floats, Ints, run_starts
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints, arrays_at, run_starts
 from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.predictions import Predictions
 
@@ -58,13 +58,22 @@ class ClassScores:
         return scaled
 
     def take(self, entries: Ints | slice) -> Self:
-        parts = {name: part[entries] for name, part in vars(self).items() if isinstance(part, np.ndarray)}
-        return replace(self, **parts)  # type: ignore[arg-type]
+        return replace(self, **arrays_at(self, entries))
 
     @property
     def entry_weights(self) -> Floats:
         """Without the scale."""
         return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def case_squares(self) -> Floats | None:
+        """As in `Predictions`, and without the scale."""
+        return self.weights if self.squares is None else self.squares
+
+    @property
+    def with_log_odds(self) -> slice:
+        """The entries above 0 and below 1."""
+        return slice(np.searchsorted(self.scores, 0, "right"), np.searchsorted(self.scores, 1))
 
     @property
     def tops(self) -> Floats:
@@ -260,6 +269,11 @@ class CountTable:
     def fewest_subjects(self) -> float:
         """The `effective_subjects` of the class that has fewer."""
         return min(side.effective_subjects for side in self.classes)
+
+    @property
+    def has_two_of_each(self) -> bool:
+        """Which it takes to tell how a figure of the scores varies."""
+        return self.fewest_subjects > 1 + ROUNDING
 
     @property
     def binned(self) -> bool:

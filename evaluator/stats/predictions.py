@@ -1,11 +1,9 @@
 """A model's predictions, row by row. Inputs are checked before they get here."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
-
-from evaluator.stats.arrays import Bools, Floats, Ints
+from evaluator.stats.arrays import Bools, Floats, Ints, arrays_at
 from evaluator.stats.origin import Origin
 
 
@@ -20,7 +18,7 @@ class Tally:
     highest: Floats | None = None
 
     def take(self, entries: Ints | Bools) -> Self:
-        return replace(self, **{name: part[entries] for name, part in vars(self).items() if part is not None})
+        return replace(self, **arrays_at(self, entries))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +58,16 @@ class Predictions:
         return self.weight**2 if self.sampled and self.weight is not None else None
 
     @property
+    def case_squares(self) -> Floats | None:
+        """Each entry's sum of its cases' squared weights, of either kind. None where that is 1."""
+        return self.weight if (squares := self.squares) is None else squares
+
+    @property
     def highest(self) -> Floats:
         return self.score if self.tally is None or self.tally.highest is None else self.tally.highest
 
     def take(self, rows: Ints | Bools) -> Self:
-        return replace(self, tally=self.tally.take(rows) if self.tally else None, **_columns_at(self, rows))
+        return replace(self, tally=self.tally.take(rows) if self.tally else None, **arrays_at(self, rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,14 +102,10 @@ class ClassPredictions:
         return len(self)
 
     def take(self, rows: Ints | Bools) -> Self:
-        return replace(self, **_columns_at(self, rows))
+        return replace(self, **arrays_at(self, rows))
 
     def as_binary(self, is_positive: Bools, score: Floats) -> Predictions:
         """A two-class question about the same rows."""
         return Predictions(
             is_positive, score, self.weight, self.sampled, subject=self.subject, fold=self.fold
         )
-
-
-def _columns_at(predictions: Predictions | ClassPredictions, rows: Ints | Bools) -> dict[str, Any]:
-    return {name: part[rows] for name, part in vars(predictions).items() if isinstance(part, np.ndarray)}

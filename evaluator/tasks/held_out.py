@@ -6,14 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evaluator.notices import InputError, Option
-from evaluator.stats.choice.band_outlook import band_judged, band_outlook
-from evaluator.stats.choice.band_search import BandChoice
-from evaluator.stats.choice.outlook import Expected, Outlook, outlook
+from evaluator.stats.choice.outlook import Outlook, judged, outlook
 from evaluator.stats.choice.search import Choice
 from evaluator.stats.effort import once_each
 from evaluator.stats.groups.gaps import FEWEST_CASES
-from evaluator.stats.intervals.bounds import counts_interval, metric_interval
-from evaluator.stats.metrics import METRICS
 from evaluator.stats.periods.drift import scores_differ
 from evaluator.tasks.timeline import Timeline, timeline
 
@@ -56,7 +52,7 @@ def expected_of(task: "BinaryTask", choice: Choice) -> Outlook | str:
 
 @once_each
 def _resampled(choice: Choice) -> Outlook:
-    return band_outlook(choice) if isinstance(choice, BandChoice) else outlook(choice)
+    return outlook(choice)
 
 
 def refuse_guarantee_under_drift(task: "BinaryTask") -> None:
@@ -82,7 +78,7 @@ def _forward(line: Timeline, choice: Choice, resampled: Outlook) -> HeldOut:
     while first > labelled[1] and sizes[first:].sum(0).min() < FEWEST_CASES:
         first -= 1
     earlier, later, _ = line.joined(range(labelled[0], first), range(first, labelled[-1] + 1))
-    volume = line.task.scenario.volume_of(line.task.table)
+    volume = line.task.costs.volume
     tuning, judging = (
         part.task.under(replace(part.task.scenario, volume=volume)) for part in (earlier, later)
     )
@@ -97,19 +93,5 @@ def _forward(line: Timeline, choice: Choice, resampled: Outlook) -> HeldOut:
 
 def _judged(task: "BinaryTask", choice: Choice, resampled: Outlook, tuned_on: str, judged_on: str) -> HeldOut:
     """Only the thresholds that are about as good still come from resampling."""
-    if isinstance(choice, BandChoice):
-        return HeldOut(**vars(band_judged(choice, task.costs)), tuned_on=tuned_on, judged_on=judged_on)
-    table, threshold, goal = task.table, choice.threshold, choice.goal
-    counts = table.at(threshold)
-    metrics = {
-        key: Expected(*map(float, (metric.compute(counts), *metric_interval(table, key, threshold))))
-        for key, metric in METRICS.items()
-    }
-    if task.scenario.has_costs:
-        metrics["cost"] = Expected(*map(float, (task.costs.at(threshold), *task.costs.interval(threshold))))
-    objective = metrics.get(goal.objective_text)
-    if objective is None:
-        limits = np.clip(counts_interval(table, goal.measure, threshold), -(goal.objective == "youden"), 1)
-        objective = Expected(float(goal.measure(counts)), *limits.tolist())
-    found = {**vars(resampled), "objective": objective, "metrics": metrics, "counts": counts}
-    return HeldOut(**found, tuned_on=tuned_on, judged_on=judged_on)
+    found = replace(judged(choice, task.costs), thresholds=resampled.thresholds)
+    return HeldOut(**vars(found), tuned_on=tuned_on, judged_on=judged_on)

@@ -13,6 +13,7 @@ from evaluator.stats.comparison.differences import Comparison, Contest
 from evaluator.stats.comparison.tail_tests import compare_equal_errors, compare_partial_auc, compare_recall
 from evaluator.stats.counts import CountTable
 from evaluator.stats.effort import once_each
+from evaluator.stats.intervals.variances import clumps
 from evaluator.stats.tails import limits, roc
 from evaluator.stats.thresholds import short_threshold
 
@@ -68,7 +69,7 @@ def as_rate(rate: float) -> str:
 
 def rates_for(table: CountTable, max_fpr: float | None) -> list[float]:
     """Descending: any that was asked for, and the fixed ones that allow at least one false alarm."""
-    reached = [rate for rate in FIXED_RATES if rate * limits.independent_negatives(table) >= 1 - 1e-9]
+    reached = [rate for rate in FIXED_RATES if rate * clumps(table.negatives) >= 1 - 1e-9]
     return sorted({*reached, *filter(None, [max_fpr])} or {FIXED_RATES[0]}, reverse=True)
 
 
@@ -139,7 +140,7 @@ def tail_notices(task: "BinaryTask", goal: Goal | None) -> Iterator[Notice]:
 
 def _check_rate(table: CountTable, rate: float | None) -> Iterator[Notice]:
     if rate and table.has_both_classes and limits.has_too_few_negatives(table, rate):
-        negatives = limits.independent_negatives(table)
+        negatives = clumps(table.negatives)
         worth = ", which is what they are worth as independent cases" * (table.sampled or table.has_subjects)
         yield Notice(
             "too_few_for_rate",

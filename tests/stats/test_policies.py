@@ -11,7 +11,6 @@ from scipy.stats import norm
 
 from evaluator.notices import InputError
 from evaluator.stats.choice.band import Band
-from evaluator.stats.choice.band_outlook import band_outlook
 from evaluator.stats.choice.band_search import choose_band
 from evaluator.stats.choice.costs import Costs, amount_table
 from evaluator.stats.choice.outlook import outlook
@@ -242,7 +241,7 @@ def test_what_to_expect_of_a_band_is_not_flattered():
         below, above = (population(cut, choice.table.prevalence) for cut in cuts)
         true.append(10 * below.fn + 6 * above.fp + true_value("reviewed", *cuts, choice.table.prevalence))
         seen.append(choice.value)
-        expected.append(band_outlook(choice).metrics["cost"].value)
+        expected.append(outlook(choice).metrics["cost"].value)
     assert abs(np.mean(expected) - np.mean(true)) < 0.5 * (np.mean(true) - np.mean(seen))
 
 

@@ -78,28 +78,48 @@ class _LogOdds:
 
     @classmethod
     def of(cls, side: ClassScores) -> Self:
-        first, last = np.searchsorted(side.scores, 0, "right"), np.searchsorted(side.scores, 1)
-        scores = side.scores[first:last]
-        weights = np.ones(len(scores)) if side.weights is None else side.weights[first:last]
-        starts = group_starts(scores)
-        totals, sums = (np.add.reduceat(part, starts) for part in (weights, weights * logit(scores)))
-        at_zero, at_one = side.weight_before(np.array(first)), side.weight_from(np.array(last))
-        return cls(sums / totals, side.scale * totals, scores, float(at_zero), float(at_one))
+        inner = side.take(entries := side.with_log_odds)
+        values, weights = group_means(inner, logit(inner.scores), group_starts(inner.scores))
+        at_zero, at_one = (
+            side.weight_before(np.array(entries.start)),
+            side.weight_from(np.array(entries.stop)),
+        )
+        return cls(values, weights, inner.scores, float(at_zero), float(at_one))
 
 
 def group_starts(scores: Floats) -> Ints:
     """Groups are narrow both in rank and in log-odds."""
-    if len(scores) <= _GROUPS:
-        return np.arange(len(scores))
-    ends = logit(scores[[0, -1]])
-    by_width = np.searchsorted(scores, expit(np.linspace(ends[0], ends[1], _GROUPS)))
-    starts = np.union1d(by_width, np.arange(0, len(scores), len(scores) // _GROUPS))
-    return starts[starts < len(scores)]
+    low, high = logit(scores[[0, -1]]) if len(scores) else (0, 0)
+    return narrow_groups(scores, expit(np.linspace(low, high, _GROUPS)))
+
+
+def narrow_groups(ascending: Floats, marks: Floats) -> Ints:
+    """Where groups start: at each mark, and at as many even ranks. Few values each stay on their own."""
+    if len(ascending) <= len(marks):
+        return np.arange(len(ascending))
+    by_rank = np.arange(0, len(ascending), len(ascending) // len(marks))
+    starts = np.union1d(np.searchsorted(ascending, marks), by_rank)
+    return starts[starts < len(ascending)]
+
+
+def group_means(side: ClassScores, values: Floats, starts: Ints) -> tuple[Floats, Floats]:
+    """Of a value for each entry, with each group's weight."""
+    weights = side.entry_weights
+    totals = np.add.reduceat(weights, starts)
+    return np.add.reduceat(weights * values, starts) / totals, side.scale * totals
 
 
 def best_shift(log_odds: Floats, weights: Floats, positives: float) -> float:
     """What to add to these log-odds for their chances to add up to so many positives."""
     return float(lowest_float(lambda shift: (weights * expit(log_odds + shift)).sum() >= positives))
+
+
+def fitted_chances(
+    log_odds: Floats, weights: Floats, positives: float, slope: float
+) -> tuple[Floats, Floats]:
+    """Under this slope and its best intercept. With the log-odds net of the intercept: the slope's lever."""
+    chances = expit(slope * log_odds + best_shift(slope * log_odds, weights, positives))
+    return chances, log_odds - np.average(log_odds, weights=weights * chances * (1 - chances))
 
 
 def _joined(positives: _LogOdds, negatives: _LogOdds) -> tuple[Floats, Floats]:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit, stdtrit
+from scipy.special import expit, logit
 
 from evaluator.stats.arrays import Floats, Ints
-from evaluator.stats.calibration.fit import best_shift, group_starts
+from evaluator.stats.calibration.fit import fitted_chances, group_starts
 from evaluator.stats.counts import ClassScores, CountTable, assumes_prevalence
-from evaluator.stats.intervals.bounds import LEVEL
-from evaluator.stats.intervals.influence import Steps
-from evaluator.stats.intervals.variances import case_weight, centred, clump_weight, variances_of
+from evaluator.stats.intervals.bounds import t_quantile
+from evaluator.stats.intervals.influence import Steps, centred
+from evaluator.stats.intervals.variances import case_weight, clump_weight, variances_of
 
 _UNSEEN_CASES = 0.5
 
@@ -26,10 +26,8 @@ class _Groups:
 
     @classmethod
     def of(cls, side: ClassScores) -> Self:
-        first, last = np.searchsorted(side.scores, 0, "right"), np.searchsorted(side.scores, 1)
-        edges = np.union1d(first + group_starts(side.scores[first:last]), [0, last, len(side)]).astype(
-            np.intp
-        )
+        inner = side.with_log_odds
+        edges = np.union1d(inner.start + group_starts(side.scores[inner]), [0, inner.stop, len(side)])
         middles = side.scores[(edges[:-1] + edges[1:]) // 2]
         return cls(edges, logit(middles), -np.diff(side.weight_from(edges)))
 
@@ -46,17 +44,17 @@ def slope_limits(table: CountTable, slope: float) -> tuple[float, float]:
     weights = np.concatenate([own.weights for own in groups])
     has_odds, positives = np.isfinite(log_odds), len(groups[0].weights)
     log_odds, weights = np.where(has_odds, log_odds, 0), weights * has_odds
-    chances = expit(slope * log_odds + best_shift(slope * log_odds, weights, weights[:positives].sum()))
-    lever = has_odds * (log_odds - np.average(log_odds, weights=weights * chances * (1 - chances)))
-    return _limits(table, slope, groups, np.split(chances, [positives]), np.split(lever, [positives]))
+    chances, lever = fitted_chances(log_odds, weights, weights[:positives].sum(), slope)
+    return _limits(
+        table, slope, groups, np.split(chances, [positives]), np.split(has_odds * lever, [positives])
+    )
 
 
 def _limits(
     table: CountTable, value: float, groups: list[_Groups], chances: list[Floats], levers: list[Floats]
 ) -> tuple[float, float]:
     """For a coefficient of a logistic fit, whose regressor is `levers`, net of any other."""
-    cases = min(side.effective_subjects for side in table.classes)
-    if cases <= 1 + 1e-12:
+    if not table.has_two_of_each:
         return np.nan, np.nan
     chance, lever = np.concatenate(chances), np.concatenate(levers)
     weight = np.concatenate([own.weights for own in groups])
@@ -65,19 +63,18 @@ def _limits(
         Steps((truth - own_chance) * own_lever / informations.sum(), own.edges)
         for truth, own, own_chance, own_lever in zip((1, 0), groups, chances, levers, strict=True)
     ]
-    if assumes_prevalence(table):
-        influence = centred(table, influence)
     # Residuals know nothing of the surprises that the sample happens to lack, but the fitted chances do.
     yes, no = map(case_weight, table.classes)
     expected = informations @ ((1 - chance) * yes + chance * no) / informations.sum() ** 2
     if assumes_prevalence(table):  # what a class's cases share does not vary
+        influence = centred(table, influence)
         shared = (weight * chance * (1 - chance)) @ lever / informations.sum()
         expected -= shared**2 * (yes / table.positives.total + no / table.negatives.total)
-    variance = max(variances_of(table, influence).sum(), expected)
+    variance = max(variances_of(table, [influence]).sum(), expected)
     # A sample often lacks the worst surprises: cases, or whole subjects, that score like the other class.
     for other, truth in enumerate((0, 1)):
         surprise = (truth - chances[other]) * levers[other] / informations.sum()
         typical = np.average(surprise**2, weights=groups[other].weights)
         variance += _UNSEEN_CASES * clump_weight(table.classes[1 - other]) ** 2 * typical
-    reach = float(stdtrit(max(cases - 1, 1), (1 + LEVEL) / 2) * np.sqrt(variance))
+    reach = t_quantile(max(table.fewest_subjects - 1, 1)) * float(np.sqrt(variance))
     return value - reach, value + reach

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import logit
 
 from evaluator.stats.arrays import Floats, run_starts
+from evaluator.stats.calibration.fit import group_means, narrow_groups
 from evaluator.stats.calibration.mapping import Isotonic, Logistic, Method, ScoreMapping, regressor
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.intervals.variances import case_weight
@@ -48,7 +49,7 @@ def _log_odds_range(table: CountTable) -> tuple[float, float]:
     """A score of exactly 0 or 1 stands halfway to the nearest other, where it cannot dominate the fit."""
     inner = [0.5]
     for side in table.classes:
-        between = side.scores[np.searchsorted(side.scores, 0, "right") : np.searchsorted(side.scores, 1)]
+        between = side.scores[side.with_log_odds]
         inner += [*between[:1].tolist(), *between[-1:].tolist()]
     lowest, highest = table.score_range
     low = min(inner) / 2 if lowest == 0 else min(lowest, _EPSILON)
@@ -58,13 +59,8 @@ def _log_odds_range(table: CountTable) -> tuple[float, float]:
 
 def _grouped(side: ClassScores, ascending: Floats) -> tuple[Floats, Floats]:
     """Means and weights of groups that are narrow both in rank and in value."""
-    weights = side.entry_weights
-    if len(side) <= _GROUPS:
-        return ascending, side.scale * weights
-    by_width = np.searchsorted(ascending, np.linspace(ascending[0], ascending[-1], _GROUPS, endpoint=False))
-    starts = np.union1d(by_width, np.arange(0, len(side), len(side) // _GROUPS))
-    totals = np.add.reduceat(weights, starts)
-    return np.add.reduceat(weights * ascending, starts) / totals, side.scale * totals
+    marks = np.linspace(ascending[0], ascending[-1], _GROUPS, endpoint=False)
+    return group_means(side, ascending, narrow_groups(ascending, marks))
 
 
 def _isotonic(table: CountTable) -> Isotonic:

@@ -14,7 +14,7 @@ from evaluator.stats.choice.goals import BOUNDED, Goal, Requirement
 from evaluator.stats.choice.guarantee import guaranteed_workload
 from evaluator.stats.choice.pairs import best_pair
 from evaluator.stats.choice.scenario import Cost, Review, Scenario
-from evaluator.stats.choice.screening import Screen, attainable, meeting_all
+from evaluator.stats.choice.screening import attainable, meets, screened
 from evaluator.stats.choice.search import Choice, check_goal
 from evaluator.stats.counts import CountTable
 from evaluator.stats.metrics import METRICS
@@ -28,6 +28,10 @@ class BandChoice(Choice):
     review_from: float
     #: The best single threshold for the same goal. None where none meets its requirements.
     one_cut: float | None
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        return self.review_from, self.threshold
 
     @property
     def band(self) -> Band:
@@ -82,23 +86,20 @@ def choose_band(
     check_goal(table, goal, confidence, scenario)
     _check(goal, review_of(scenario))
     table = scenario.apply(table)
-    costs, volume = Costs(table, scenario, amounts or {}), scenario.volume_of(table)
+    costs = Costs(table, scenario, amounts or {})
     cuts = np.append(table.distinct_scores(), np.inf)
     counts = table.at(cuts)
     parts = cost_parts(objective_costs(goal, costs), cuts, counts)
 
     in_effect: list[Requirement] = []
     for part, keys in zip(parts, (RULING_OUT, RULING_IN), strict=True):
-        own = [wanted for wanted in goal.requirements if wanted.key in keys]
-        screens = [Screen.of(wanted, volume, METRICS[wanted.key].compute(counts)) for wanted in own]
+        allowed, bounds = screened(goal, keys, costs, cuts, counts, confidence)
+        part[~allowed] = np.inf
+        in_effect += bounds
+    among = len(goal.requirements)
+    for capacity in (each.as_share_of(costs.volume) for each in goal.requirements if each.key == "reviewed"):
         if confidence is not None:
-            screens = [each.guaranteed(table, cuts, confidence, len(goal.requirements)) for each in screens]
-        part[~meeting_all(screens, table, cuts, confidence)] = np.inf
-        in_effect += [each.wanted if confidence is None else each.in_effect for each in screens]
-    wanted = tuple(each.as_share_of(volume) for each in goal.requirements)
-    for capacity in (each for each in wanted if each.key == "reviewed"):
-        if confidence is not None:
-            capacity = replace(capacity, bound=guaranteed_workload(table, capacity, confidence, len(wanted)))
+            capacity = replace(capacity, bound=guaranteed_workload(table, capacity, confidence, among))
         in_effect.append(capacity)
 
     below = (counts.fn + counts.tn) / table.total
@@ -108,7 +109,7 @@ def choose_band(
     single = (parts[0] + parts[1])[::-1]
     one_cut = short_threshold(table, float(cuts[::-1][single.argmin()])) if single.min() < np.inf else None
     value = float(parts[0][pair[0]] + parts[1][pair[1]])
-    return BandChoice(goal, high, value, wanted, tuple(in_effect), confidence, costs, low, one_cut)
+    return BandChoice(goal, high, value, tuple(in_effect), confidence, costs, low, one_cut)
 
 
 def review_room(requirements: Iterable[Requirement]) -> float:
@@ -151,13 +152,12 @@ def _conflict(
     confidence: float | None,
 ) -> str:
     """Each side can be met, but not with the other, or not within the capacity."""
-    verb = "meets" if confidence is None else f"guarantees, with {confidence * 100:.6g}% confidence,"
-    opening = f"No review band {verb} {' and '.join(map(str, goal.requirements))} together."
+    opening = f"No review band {meets(goal.requirements, confidence)} together."
     lower, upper = (np.where(np.isinf(part), np.inf, 0) for part in parts)
     if (pair := best_pair(lower - below, upper + below, below)) is None:
         return f"{opening} The cut that rules out would lie above the one that rules in."
     capacity = next(wanted for wanted in goal.requirements if wanted.key == "reviewed")
-    fewest = attainable(capacity, below[pair[1]] - below[pair[0]], costs.scenario.volume_of(costs.table))
+    fewest = attainable(capacity, below[pair[1]] - below[pair[0]], costs.volume)
     low, high = (formats.exact(short_threshold(costs.table, float(cuts[end]))) for end in pair)
     cases = "cases" if capacity.in_cases else "of cases"
     return f"{opening} The narrowest that meets the rest reviews {fewest} {cases}, from {low} up to {high}."

@@ -14,6 +14,7 @@ from evaluator.stats.effort import once_each
 from evaluator.stats.intervals.bounds import CLASS_CELLS, count_limits, counts_interval
 from evaluator.stats.intervals.subjects import cell_products, design_effect
 from evaluator.stats.intervals.variances import count_variances
+from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions
 
 
@@ -22,13 +23,12 @@ def amount_table(predictions: Predictions, values: Floats, mean_squares: Floats 
 
     Where rows were counted together, `values` are each entry's mean, and `mean_squares` that of the squares.
     """
-    weight_squares = predictions.squares if predictions.sampled else predictions.weight
 
     def summed(side: ClassScores, rows: Ints) -> ClassScores:
         amounts = values[rows].astype(np.float64, copy=False)
-        weighted = amounts if predictions.weight is None else amounts * predictions.weight[rows]
+        weighted = amounts if side.weights is None else amounts * side.weights
         squares = amounts**2 if mean_squares is None else mean_squares[rows]
-        squares = squares if weight_squares is None else squares * weight_squares[rows]
+        squares = squares if side.case_squares is None else squares * side.case_squares
         return ClassScores(side.scores, weighted, squares, subjects=side.subjects)
 
     return CountTable(*map(summed, CountTable.of(predictions).classes, ranked_rows(predictions)))
@@ -60,6 +60,10 @@ class Costs:
         """The total. Infinity flags nobody, and minus infinity everybody."""
         return self.by_outcome(thresholds).sum()
 
+    def reached(self, key: str, thresholds: ArrayLike, counts: Counts) -> Floats:
+        """What a requirement bounds, the cost or a metric, given the table's counts at these thresholds."""
+        return self.by_outcome(thresholds, counts).sum() if key == "cost" else METRICS[key].compute(counts)
+
     def by_outcome(self, thresholds: ArrayLike, counts: Counts | None = None) -> Counts:
         """`counts` are the table's at these thresholds, if they are at hand."""
         counts = counts or self.table.at(thresholds)
@@ -79,7 +83,7 @@ class Costs:
             parts = (costs[cell].fixed * getattr(counts, cell) for cell in CELLS)
             return self.to_volume * Counts(*parts).sum()
 
-        extremes = self.scenario.volume_of(self.table) * np.array([cost.fixed for cost in costs.values()])
+        extremes = self.volume * np.array([cost.fixed for cost in costs.values()])
         low, high = np.clip(counts_interval(self.table, fixed, thresholds), extremes.min(), extremes.max())
         effects = [np.zeros_like(low)]
         for column in self.scenario.columns:
@@ -127,9 +131,13 @@ class Costs:
         )
 
     @property
+    def volume(self) -> float:
+        return self.scenario.volume_of(self.table)
+
+    @property
     def to_volume(self) -> float:
         """What a count of the table is multiplied by."""
-        return self.scenario.volume_of(self.table) / self.table.total
+        return self.volume / self.table.total
 
     def _priced(self, column: str) -> CountTable:
         """A column often prices only the positives, and there is then no need to sum the many negatives."""

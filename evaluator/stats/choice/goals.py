@@ -7,12 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import Bools, Floats
+from evaluator.stats.arrays import ROUNDING, Bools, Floats
 from evaluator.stats.counts import Counts
 from evaluator.stats.metrics import METRICS, Metric, f_beta
 
-#: Values closer than this are equal, so that rounding neither breaks a tie nor misses a bound.
-ROUNDING = 1e-12
 WORKLOADS = ("flagged", "reviewed")
 REVIEWED = Metric(
     key="reviewed", name="Share reviewed", meaning="Cases reviewed", unit="share", higher_is_better=False
@@ -34,6 +32,11 @@ _SUPERLATIVES = {
 }
 
 
+def is_workload(key: str) -> bool:
+    """Which a number of cases can bound. With several labels, that goes for the cases that any flags."""
+    return key.removeprefix("any_") in WORKLOADS
+
+
 def more_is_better(key: str) -> bool:
     return BOUNDED[key].higher_is_better and key not in WORKLOADS
 
@@ -51,7 +54,7 @@ class Requirement:
     @property
     def in_cases(self) -> bool:
         """Whether the bound is a number of cases, as in flagged<=100, and not a share."""
-        return self.key in WORKLOADS and not self.percent and self.bound % 1 == 0
+        return is_workload(self.key) and not self.percent and self.bound % 1 == 0
 
     def as_share_of(self, volume: float) -> Self:
         return replace(self, bound=min(self.bound / volume, 1), percent=True) if self.in_cases else self

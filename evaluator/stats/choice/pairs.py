@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from evaluator.stats.arrays import Floats, Ints
-from evaluator.stats.choice.goals import ROUNDING
+from evaluator.stats.arrays import ROUNDING, Floats, Ints
 
 
 def best_pair(lower: Floats, upper: Floats, below: Floats, room: float = np.inf) -> tuple[int, int] | None:

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Bools, Floats, Ints
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints
 from evaluator.stats.choice.costs import Costs
-from evaluator.stats.choice.goals import ROUNDING, Goal, Requirement
+from evaluator.stats.choice.goals import Goal, Requirement
 from evaluator.stats.choice.scenario import Scenario
-from evaluator.stats.choice.screening import Screen, meeting_all
+from evaluator.stats.choice.screening import screened
 from evaluator.stats.counts import Counts, CountTable
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.thresholds import short_threshold
@@ -30,14 +29,22 @@ class Choice:
     threshold: float
     #: The objective on this data, which flatters it: `outlook` says what to expect on new data.
     value: float
-    #: The goal's requirements, with any capacity turned into a share of the volume.
-    requirements: tuple[Requirement, ...]
     #: The bounds that this data was held to, which a guarantee makes stricter.
     in_effect: tuple[Requirement, ...]
     #: With which the requirements hold together on the population, if that was asked for.
     confidence: float | None
     #: The table that it was chosen on, and the scenario.
     costs: Costs
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        """The goal's, with any capacity turned into a share of the volume."""
+        return tuple(each.as_share_of(self.costs.volume) for each in self.goal.requirements)
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        """Ascending."""
+        return (self.threshold,)
 
     @property
     def table(self) -> CountTable:
@@ -60,7 +67,7 @@ def choose(
     scenario = scenario or Scenario()
     check_goal(table, goal, confidence, scenario)
     table = scenario.apply(table)
-    costs, volume = Costs(table, scenario, amounts or {}), scenario.volume_of(table)
+    costs = Costs(table, scenario, amounts or {})
 
     # A cut at a negative's score only adds false alarms to the cut above it. Where that cannot help, skip it.
     every_score = confidence is not None or not set(goal.keys) <= _HURT_BY_FALSE_ALARMS
@@ -69,25 +76,17 @@ def choose(
     # The top score stays, since the cut above it flags nobody, which leaves some metrics undefined.
     top = table.negatives.scores[-1:]
     cuts = np.concatenate([scores, top[top > scores[-1]], [np.inf]])
-    counts = cache(lambda: table.at(cuts))  # ascending, which searches faster
-
-    def reached(key: str) -> Floats:
-        return costs.at(cuts) if key == "cost" else METRICS[key].compute(counts())
-
-    screens = [Screen.of(wanted, volume, reached(wanted.key)) for wanted in goal.requirements]
-    if confidence is not None:
-        screens = [each.guaranteed(table, cuts, confidence, len(screens)) for each in screens]
-    merit = -reached("cost") if goal.objective == "cost" else goal.merit(counts())
-    allowed = meeting_all(screens, table, cuts, confidence) & ~np.isnan(merit)
+    counts = table.at(cuts)  # ascending, which searches faster
+    allowed, in_effect = screened(goal, goal.keys, costs, cuts, counts, confidence)
+    merit = -costs.reached("cost", cuts, counts) if goal.objective == "cost" else goal.merit(counts)
+    allowed &= ~np.isnan(merit)
     if not allowed.any():
-        where = "that meets the requirements" if screens else "of this data"
+        where = "that meets the requirements" if goal.requirements else "of this data"
         reason = METRICS[goal.objective].undefined_when
         raise InputError(f"{goal.objective_name} is undefined at every threshold {where}, because {reason}.")
     cut = float(cuts[::-1][best_cut(goal, merit[::-1], allowed[::-1])])
     value = float(costs.at(cut) if goal.objective == "cost" else goal.measure(table.at(cut)))
-    wanted = tuple(each.wanted for each in screens)
-    in_effect = wanted if confidence is None else tuple(each.in_effect for each in screens)
-    return Choice(goal, short_threshold(table, cut), value, wanted, in_effect, confidence, costs)
+    return Choice(goal, short_threshold(table, cut), value, tuple(in_effect), confidence, costs)
 
 
 def best_cut(goal: Goal, merit: Floats, allowed: Bools) -> Ints:

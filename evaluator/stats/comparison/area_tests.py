@@ -17,7 +17,7 @@ from evaluator.stats.comparison.paired import (
 from evaluator.stats.counts import CountTable, assumes_prevalence, ranked_rows
 from evaluator.stats.intervals.bounds import harm_of_unseen_negatives
 from evaluator.stats.intervals.influence import influence
-from evaluator.stats.intervals.variances import area_variances, clump_weight
+from evaluator.stats.intervals.variances import area_variances, clumps
 from evaluator.stats.predictions import Predictions
 
 RESAMPLES = 1000
@@ -36,15 +36,13 @@ _UNSEEN_NEGATIVES = 0.3
 def compare_areas(contest: Contest, key: str, seed: int = 0) -> Comparison:
     """For "roc_auc" or "average_precision". A test needs two cases of each class."""
     values = np.array([getattr(areas(table), key) for table in contest.tables])
-    sizes = np.array([table.fewest_subjects for table in contest.tables])
-    testable, cases = sizes > 1 + ROUNDING, contest.by_pair(sizes).min(0)
+    cases = contest.by_pair([table.fewest_subjects for table in contest.tables]).min(0)
 
     def summed(variance: Callable[[CountTable, str], Floats | float]) -> Floats:
-        tables = zip(contest.tables, testable, strict=True)
-        own = [np.sum(variance(table, key)) if can_test else np.nan for table, can_test in tables]
+        own = [np.sum(variance(table, key)) if table.has_two_of_each else np.nan for table in contest.tables]
         return np.asarray(contest.by_pair(own).sum(0))
 
-    if contest.paired and testable.all():
+    if contest.paired and all(table.has_two_of_each for table in contest.tables):
         variances = squared_distances(contest, _deviations(contest, key, seed))
     else:
         variances = summed(area_variances)
@@ -69,8 +67,7 @@ def _unseen_variance(table: CountTable, key: str) -> float:
     """A sample often lacks the few cases that rank worst, and its variance knows nothing of them."""
     if key == "average_precision":
         return harm_of_unseen_negatives(table, _UNSEEN_NEGATIVES) ** 2
-    cases = min(side.total / clump_weight(side) for side in table.classes)
-    return (_UNSEEN_SHIFT / cases) ** 2
+    return (_UNSEEN_SHIFT / min(map(clumps, table.classes))) ** 2
 
 
 def _deviations(contest: Contest, key: str, seed: int) -> list[Floats]:
@@ -90,11 +87,11 @@ def _deviations(contest: Contest, key: str, seed: int) -> list[Floats]:
     case = np.where(is_one_case(first), weight, scale)
     random = np.random.default_rng(seed)
     if first.subject is None:
-        units, times = drawn, random.poisson(weight / case, (RESAMPLES, len(drawn)))
-        draws: Floats = np.multiply(times, case)
+        units, times = drawn, random.poisson(weight / case, (RESAMPLES, len(drawn))).astype(np.float64)
+        draws = times * case
     else:
         units, place = np.unique(first.subject[drawn], return_inverse=True)
-        times = random.poisson(1, (RESAMPLES, len(units)))
+        times = random.poisson(1, (RESAMPLES, len(units))).astype(np.float64)
         draws = times[:, place] * weight
     usable = draws[:, : len(rows[0])].any(1)  # AP needs a positive
     times, draws = times[usable], draws[usable]

@@ -11,7 +11,7 @@ from evaluator.stats.comparison.differences import Comparison, Contest
 from evaluator.stats.comparison.paired import row_deviations, squared_distances, summed_by_subject
 from evaluator.stats.counts import CountTable
 from evaluator.stats.intervals.influence import Steps
-from evaluator.stats.intervals.variances import clump_weight, variances_of
+from evaluator.stats.intervals.variances import clumps, variances_of
 from evaluator.stats.tails import limits, roc
 
 #: How many cases that were not seen the test of partial AUC allows for. Chosen by measured false alarms.
@@ -27,21 +27,20 @@ def compare_partial_auc(contest: Contest, rate: float) -> Comparison:
     tables, scale = contest.tables, roc.standardised(1, rate) - roc.standardised(0, rate)
     unseen = [
         np.hypot(
-            _UNSEEN_CASES * clump_weight(table.positives) / table.positives.total,
-            limits.shifted_by_negatives(table, rate, _UNSEEN_CASES)[0],
+            _UNSEEN_CASES / clumps(own.positives), limits.shifted_by_negatives(own, rate, _UNSEEN_CASES)[0]
         )
-        for table in tables
+        for own in tables
     ]
     variances = _variances(contest, lambda table: limits.mean_recall_influence(table, rate), unseen)
     values = np.array([roc.partial_auc(table, rate) for table in tables])
-    alarms = rate * min(map(limits.independent_negatives, tables))
+    alarms = rate * min(clumps(table.negatives) for table in tables)
     found = contest.t_tests("partial_auc", values, scale**2 * variances, _freedom(contest, alarms))
     return _if_enough_negatives(found, contest, rate)
 
 
 def compare_equal_errors(contest: Contest) -> Comparison:
     tables = contest.tables
-    unseen = [max(clump_weight(side) / side.total for side in own.classes) for own in tables]
+    unseen = [1 / min(map(clumps, own.classes)) for own in tables]
     variances = _variances(contest, limits.equal_error_influence, unseen)
     values = np.array(list(map(roc.equal_error_rate, tables)))
     return replace(contest.t_tests("eer", values, variances, _freedom(contest)), higher_is_better=False)
@@ -55,7 +54,7 @@ def _variances(
         deviations = row_deviations(contest, lambda table: [influence(table)])
         seen = squared_distances(contest, [summed_by_subject(contest, own) for own in deviations])
     else:
-        own = [variances_of(table, influence(table)).sum() for table in contest.tables]
+        own = [variances_of(table, [influence(table)]).sum() for table in contest.tables]
         seen = contest.by_pair(own).sum(0)
     return np.asarray(seen + contest.by_pair(np.square(unseen)).sum(0))
 

@@ -154,7 +154,7 @@ def _design_effect(predictions: Predictions, wrong: Bools, inside: Bools, kind: 
     if min(map(np.count_nonzero, totals)) < FEWEST_CASES:
         return np.nan
     influence = (wrong - np.average(wrong, weights=weight)) * (inside - np.average(inside, weights=weight))
-    squares = weight if members.squares is None else members.squares
+    squares = 1 if members.case_squares is None else members.case_squares
     together = np.square(weight_by(members.subject, 0, weight * influence)).sum()
     return max(float(together / (squares * influence**2).sum()), 1)
 
@@ -165,7 +165,7 @@ def _ranks_worse(groups: Sequence[Group], threshold: float, level: float) -> Boo
 
     def separation(table: CountTable) -> tuple[float, float]:
         """As an AUC, with its variance."""
-        if min(side.effective_subjects for side in table.classes) < 2:
+        if table.fewest_subjects < 2:
             return np.nan, np.nan
         if has_curves:
             value, (low, high) = areas(table).roc_auc, area_interval(table, "roc_auc")

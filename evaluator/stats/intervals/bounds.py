@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri, stdtrit
+from scipy.special import expit, logit, ndtri, stdtrit
 
 from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats, ratio
@@ -17,6 +17,7 @@ from evaluator.stats.intervals.variances import (
     area_variances,
     case_weight,
     clump_weight,
+    clumps,
     count_variances,
 )
 from evaluator.stats.metrics import METRICS, MatrixMetric
@@ -24,7 +25,7 @@ from evaluator.stats.metrics import METRICS, MatrixMetric
 LEVEL = 0.95
 Z = float(ndtri((1 + LEVEL) / 2))
 CLASS_CELLS = (("tp", "fn"), ("fp", "tn"))
-_UNSEEN_CASES = 2
+UNSEEN_CASES = 2
 _UNSEEN_NEGATIVES = 3
 _NUDGE = 1e-6
 
@@ -172,25 +173,32 @@ def roc_auc_se(table: CountTable) -> float:
 
 def area_interval(table: CountTable, key: str) -> tuple[float, float]:
     """For "roc_auc" or "average_precision". NaN without two cases of each class."""
-    sizes = np.array([side.effective_subjects for side in table.classes])
-    if sizes.min() <= 1 + 1e-12:
+    if not table.has_two_of_each:
         return np.nan, np.nan
-    area = getattr(areas(table), key)
-    variances = area_variances(table, key)
-    down = up = 0.0
-    if 0 < area < 1 and (variance := variances.sum()):
-        freedom = 1 / ((variances / variance) ** 2 / (sizes - 1)).sum()  # Welch and Satterthwaite's
-        odds = np.exp(min(stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance) / (area * (1 - area)), 700))
-        down, up = area - area / (area + (1 - area) * odds), area / (area + (1 - area) / odds) - area
-    # A sample often lacks the few cases that rank worst, and its variance then knows nothing of them.
-    cases = [side.total / clump_weight(side) for side in table.classes]
-    unseen = _UNSEEN_CASES / (_UNSEEN_CASES + (min(cases) if key == "roc_auc" else cases[0]))
-    down, up = np.hypot(down, unseen * area), np.hypot(up, unseen * (1 - area))
+    area, freedoms = getattr(areas(table), key), [side.effective_subjects - 1 for side in table.classes]
+    cases = min(map(clumps, table.classes)) if key == "roc_auc" else clumps(table.positives)
+    down, up = area_margins(area, area_variances(table, key), freedoms, cases)
     if key == "average_precision":
         down = max(
             down + harm_of_unseen_negatives(table, 0.5), harm_of_unseen_negatives(table, _UNSEEN_NEGATIVES)
         )
     return max(float(area - down), 0.0), min(float(area + up), 1.0)
+
+
+def area_margins(area: float, variances: Floats, freedoms: ArrayLike, cases: float) -> tuple[float, float]:
+    """Down and up: a t interval on the log-odds scale, given each class's variance and degrees of freedom."""
+    down = up = 0.0
+    if 0 < area < 1 and (variance := variances.sum()):
+        freedom = 1 / np.divide((variances / variance) ** 2, freedoms).sum()  # Welch and Satterthwaite's
+        reach = t_quantile(freedom) * np.sqrt(variance) / (area * (1 - area))
+        down, up = area - expit(logit(area) - reach), expit(logit(area) + reach) - area
+    # A sample often lacks the few cases that rank worst, and its variance then knows nothing of them.
+    unseen = UNSEEN_CASES / (UNSEEN_CASES + cases)
+    return np.hypot(down, unseen * area), np.hypot(up, unseen * (1 - area))
+
+
+def t_quantile(freedom: float) -> float:
+    return float(stdtrit(freedom, (1 + LEVEL) / 2))
 
 
 def harm_of_unseen_negatives(table: CountTable, number: float = 1) -> float:

@@ -35,6 +35,12 @@ def influence(table: CountTable, key: str) -> Iterator[list[Steps]]:
         yield [Steps(values - mean, edges) for (values, edges), mean in zip(chunk, means, strict=True)]
 
 
+def centred(table: CountTable, by_class: list[Steps]) -> list[Steps]:
+    """Less each class's mean, which has no effect where the class's total is fixed."""
+    pairs = zip(by_class, table.classes, strict=True)
+    return [Steps(steps.values - steps.sum(side) / side.total, steps.edges) for steps, side in pairs]
+
+
 def placements(table: CountTable, chunk: Chunk) -> tuple[Steps, Steps]:
     """DeLong's: for each positive and each negative, the share of the other class that it ranks rightly."""
     positives, negatives = table.classes

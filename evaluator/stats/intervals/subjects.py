@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
-from evaluator.stats.arrays import Floats, Ints, ratio
+from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.sums import earlier_in_subject, weight_by
@@ -35,8 +35,7 @@ def likeness(side: ClassScores) -> Likeness:
     shares = side.weight_from(cuts) / side.total
     nearer = np.abs(shares - 0.5).argmin()
     residuals = (np.arange(len(side)) >= cuts[nearer]) - shares[nearer]
-    squares = side.weights if side.squares is None else side.squares
-    apart = np.sum(residuals**2 if squares is None else squares * residuals**2)
+    apart = np.sum(residuals**2 if side.case_squares is None else side.case_squares * residuals**2)
     together = np.square(side.by_subject(residuals) / side.scale).sum()
     # One more subject, whose rows are all the same, decides where ties leave nothing to go by.
     imagined = most * (side.total / side.scale / side.effective_size) ** 2 / 4
@@ -95,7 +94,7 @@ def _running_products(table: CountTable) -> list[Floats]:
     far. So a subject's k-th row adds 2k - 1 to the square of its own count.
     """
     positives = len(table.positives)
-    subjects = np.concatenate([_subjects_of(side) for side in table.classes])
+    subjects = np.concatenate([np.asarray(side.subjects) for side in table.classes])
     weight = np.concatenate([side.entry_weights for side in table.classes])
     by_class = np.zeros((2, len(weight)))
     by_class[0, :positives], by_class[1, positives:] = weight[:positives], weight[positives:]
@@ -128,8 +127,3 @@ def bin_products(table: CountTable, edges: Floats) -> Floats:
         return cells @ cells.T
 
     return np.stack(list(map(of_bin, range(len(edges) - 1))), -1)
-
-
-def _subjects_of(side: ClassScores) -> Ints:
-    assert side.subjects is not None
-    return side.subjects

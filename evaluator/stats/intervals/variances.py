@@ -14,12 +14,9 @@ from evaluator.stats.intervals.subjects import likeness
 @once_each
 def count_variances(table: CountTable) -> CountTable:
     """A table whose counts are the sums of squared case weights, and so the variances of this one's."""
-
-    def squared(side: ClassScores) -> ClassScores:
-        squares = side.weights if side.squares is None else side.squares
-        return ClassScores(side.scores, squares, scale=side.scale**2)
-
-    return CountTable(*map(squared, table.classes))
+    return CountTable(
+        *(ClassScores(side.scores, side.case_squares, scale=side.scale**2) for side in table.classes)
+    )
 
 
 def case_weight(side: ClassScores) -> float:
@@ -32,21 +29,21 @@ def clump_weight(side: ClassScores) -> float:
     return case_weight(side) * likeness(side).typical_effect
 
 
+def clumps(side: ClassScores) -> float:
+    """How many plain cases would tell as much, given any weights and subjects."""
+    return side.total / clump_weight(side)
+
+
 @once_each
 def area_variances(table: CountTable, key: str) -> Floats:
     """For AUC this is DeLong's estimate, or with subjects Obuchowski's. Needs both classes."""
-    return _variances(table, influence(table, key))
+    return variances_of(table, influence(table, key))
 
 
-def variances_of(table: CountTable, by_class: list[Steps]) -> Floats:
-    """The same for any figure, given the influence of the positives and of the negatives."""
-    return _variances(table, [by_class])
+def variances_of(table: CountTable, chunks: Iterable[list[Steps]]) -> Floats:
+    """What the positives and the negatives each bring to a figure's, given their influence on it.
 
-
-def _variances(table: CountTable, chunks: Iterable[list[Steps]]) -> Floats:
-    """What the positives and the negatives each bring. Each case adds the square of its influence.
-
-    Rows of one subject are summed first, and the classes share their covariance.
+    Each case adds its square. Rows of one subject are summed first, and the classes share their covariance.
     """
     if table.has_subjects:
         by_entry = [np.concatenate([steps.by_entry() for steps in own]) for own in zip(*chunks, strict=True)]
@@ -58,12 +55,6 @@ def _variances(table: CountTable, chunks: Iterable[list[Steps]]) -> Floats:
         [steps.sum(side, power=2) for steps, side in zip(chunk, squares, strict=True)] for chunk in chunks
     ]
     return np.asarray(np.sum(sums, 0) * bessel_corrections(table))
-
-
-def centred(table: CountTable, by_class: list[Steps]) -> list[Steps]:
-    """Less each class's mean, which has no effect where the class's total is fixed."""
-    pairs = zip(by_class, table.classes, strict=True)
-    return [Steps(steps.values - steps.sum(side) / side.total, steps.edges) for steps, side in pairs]
 
 
 def bessel_corrections(table: CountTable) -> Floats:

@@ -8,8 +8,7 @@ import numpy as np
 
 from evaluator import formats
 from evaluator.notices import InputError, listed
-from evaluator.stats.arrays import Bools, Floats, Ints, ratio
-from evaluator.stats.choice.goals import ROUNDING
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints, ratio
 from evaluator.stats.labels.label_rows import LabelPredictions
 from evaluator.stats.thresholds import shortest_between
 

@@ -1,12 +1,12 @@
 """The rows of a multilabel problem."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.stats.arrays import Bools, Floats, Ints
+from evaluator.stats.arrays import Bools, Floats, Ints, arrays_at
 from evaluator.stats.effort import once_each
 from evaluator.stats.predictions import Predictions, Tally
 
@@ -37,9 +37,11 @@ class LabelPredictions:
         return len(self) if self.repeats is None else int(self.repeats.sum())
 
     def take(self, rows: Ints | Bools) -> Self:
-        columns = {name: part[rows] for name, part in vars(self).items() if isinstance(part, np.ndarray)}
         # Work goes a label at a time, so each label's values are kept side by side.
-        return replace(self, **{name: np.asfortranarray(part) for name, part in columns.items()})  # type: ignore[arg-type]
+        columns: dict[str, Any] = {
+            name: np.asfortranarray(part) for name, part in arrays_at(self, rows).items()
+        }
+        return replace(self, **columns)
 
     def as_binary(self, is_positive: Bools, score: Floats, is_known: Bools) -> Predictions:
         """A two-class question about the rows for which it has an answer."""

@@ -12,11 +12,12 @@ import numpy as np
 from scipy.special import ndtri, xlogy
 
 from evaluator.stats.arrays import Bools, Floats, Ints, ratio
+from evaluator.stats.comparison.differences import FALSE_ALARMS
 from evaluator.stats.counts import CountTable
 from evaluator.stats.effort import once_each
 from evaluator.stats.predictions import Predictions, Tally
+from evaluator.stats.sums import weight_by
 
-LEVEL = 0.05
 #: A smaller change in a share's odds does not matter: from 50% to 43%, 90% to 87%, or 1% to 1.3%.
 SMALLEST_ODDS_RATIO = 1.3
 #: Each class is cut where these shares of it lie above. Thresholds are among the top negatives.
@@ -54,7 +55,7 @@ class _Dated:
     def sums(self, which: Ints | slice) -> Floats:
         """The weight of these rows in each period."""
         weight = None if self.rows.weight is None else self.rows.weight[which]
-        return np.bincount(self.period[which], weight, self.periods).astype(np.float64)
+        return weight_by(self.period[which], self.periods, weight)
 
     @cached_property
     def totals(self) -> Floats:
@@ -112,7 +113,7 @@ def _findings(rows: Predictions, table: CountTable, period: Ints, periods: int) 
         for cause, members, hits in _shares(_Dated(rows, period, periods), table)
         for is_hit in hits
     ]
-    critical = -ndtri(LEVEL / 2 / (len(tests) * len(spans)))  # Bonferroni's
+    critical = -ndtri(FALSE_ALARMS / 2 / (len(tests) * len(spans)))  # Bonferroni's
     found = []
     for cause, z, log_odds_ratio in tests:
         z = np.where(np.abs(log_odds_ratio) >= np.log(SMALLEST_ODDS_RATIO), z, 0)
@@ -160,8 +161,7 @@ def _compare(dated: _Dated, is_hit: Bools, inside: Floats) -> tuple[Floats, Floa
 
 def _variance(rows: Predictions, period: Ints, residual: Floats, share: float, contrast: Floats) -> Floats:
     """Of each contrast between the periods' hits: as seen, but no less than among independent rows."""
-    periods = contrast.shape[1]
-    squares = rows.weight if rows.squares is None else rows.squares
+    periods, squares = contrast.shape[1], rows.case_squares
     by_period = share * (1 - share) * np.bincount(period, squares, periods)
     independent = contrast**2 @ by_period
     if rows.subject is None:

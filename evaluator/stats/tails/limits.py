@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit, stdtrit
 
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CountTable
-from evaluator.stats.intervals.bounds import LEVEL, Cells, Z, proportion_interval
-from evaluator.stats.intervals.influence import Steps
-from evaluator.stats.intervals.variances import centred, clump_weight, variances_of
+from evaluator.stats.intervals.bounds import UNSEEN_CASES, Cells, Z, area_margins, proportion_interval
+from evaluator.stats.intervals.influence import Steps, centred
+from evaluator.stats.intervals.variances import clumps, variances_of
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.tails import roc
 
@@ -18,16 +17,10 @@ from evaluator.stats.tails import roc
 FEWEST_FALSE_ALARMS = 10
 _ANGLES = np.radians(np.arange(5, 90, 10))[:, None]
 _MIDPOINTS = np.arange(0.5, 32) / 32
-_UNSEEN_CASES = 2
-
-
-def independent_negatives(table: CountTable) -> float:
-    """How many plain negatives would tell as much, given any weights and subjects."""
-    return table.negatives.total / clump_weight(table.negatives)
 
 
 def has_too_few_negatives(table: CountTable, rate: float) -> bool:
-    return rate * independent_negatives(table) < FEWEST_FALSE_ALARMS * (1 - 1e-9)
+    return rate * clumps(table.negatives) < FEWEST_FALSE_ALARMS * (1 - 1e-9)
 
 
 @dataclass(frozen=True)
@@ -96,28 +89,19 @@ def equal_error_limits(table: CountTable) -> tuple[float, float]:
 
 def partial_auc_limits(table: CountTable, rate: float) -> tuple[float, float]:
     """As for the whole AUC: a t interval on the log-odds scale, widened for cases that were not seen."""
-    sizes = np.array([side.effective_subjects for side in table.classes])
-    if sizes.min() <= 1 + 1e-12:
+    if not table.has_two_of_each:
         return np.nan, np.nan
-    mean, parts = roc.mean_recall(table, rate), variances_of(table, mean_recall_influence(table, rate))
-    down = up = 0.0
-    if 0 < mean < 1 and (variance := parts.sum()):
-        seen = np.maximum([sizes[0] - 1, min(sizes[1] - 1, rate * independent_negatives(table))], 1)
-        freedom = 1 / ((parts / variance) ** 2 / seen).sum()  # Welch and Satterthwaite's
-        reach = stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance) / (mean * (1 - mean))
-        down, up = mean - expit(logit(mean) - reach), expit(logit(mean) + reach) - mean
-    unseen = _UNSEEN_CASES / (_UNSEEN_CASES + table.positives.total / clump_weight(table.positives))
-    lost, gained = shifted_by_negatives(table, rate, _UNSEEN_CASES)
-    down, up = np.linalg.norm([[down, unseen * mean, lost], [up, unseen * (1 - mean), gained]], axis=1)
-    return roc.standardised(max(float(mean - down), 0), rate), roc.standardised(
-        min(float(mean + up), 1), rate
-    )
+    mean, variances = roc.mean_recall(table, rate), variances_of(table, [mean_recall_influence(table, rate)])
+    positives, negatives = (side.effective_subjects - 1 for side in table.classes)
+    freedoms = np.maximum([positives, min(negatives, rate * clumps(table.negatives))], 1)
+    margins = area_margins(mean, variances, freedoms, clumps(table.positives))
+    down, up = np.hypot(margins, shifted_by_negatives(table, rate, UNSEEN_CASES)).tolist()
+    return roc.standardised(max(mean - down, 0), rate), roc.standardised(min(mean + up, 1), rate)
 
 
 def shifted_by_negatives(table: CountTable, rate: float, number: float) -> tuple[float, float]:
     """What the mean recall would lose to so many more negatives at the top, and gain by so many fewer."""
-
-    shift = number / independent_negatives(table)
+    shift = number / clumps(table.negatives)
 
     def area(start: float, width: float) -> float:
         rates = np.minimum(start + width * _MIDPOINTS, 1)
@@ -128,15 +112,14 @@ def shifted_by_negatives(table: CountTable, rate: float, number: float) -> tuple
 
 
 def mean_recall_influence(table: CountTable, rate: float) -> list[Steps]:
-    return _of_class_means(
-        table, [roc.positive_placements(table, rate), roc.negative_placements(table, rate)]
-    )
+    by_class = [roc.positive_placements(table, rate), roc.negative_placements(table, rate)]
+    return _of_class_means(table, by_class)
 
 
 def equal_error_influence(table: CountTable) -> list[Steps]:
     """It moves with the misses and with the false alarms, in shares that the curve's slope decides."""
     rate = roc.equal_error_rate(table)
-    cases = min(side.total / clump_weight(side) for side in table.classes)
+    cases = min(map(clumps, table.classes))
     reach = 2 * np.sqrt(rate * (1 - rate) / cases) + 1 / cases
     ends = np.clip([rate - reach, rate + reach], 0, 1)
     rise, run = np.ptp(roc.crossing(table, ends).interpolated), np.ptp(ends)

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import Bools, Floats, ratio
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, ratio
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import once_each
 from evaluator.stats.intervals.influence import Steps
 
-_ROUNDING = 1e-12  # weighted sums that should equal a rate can miss it by this share
 _PROBES = 65
 
 
@@ -31,7 +30,7 @@ def crossing(table: CountTable, rates: ArrayLike) -> Crossing:
     """For rates from 0 to 1."""
     positives, negatives = table.classes
     wanted = np.asarray(rates, dtype=np.float64)
-    score = negatives.quantiles(np.minimum(wanted * (1 + _ROUNDING), 1))
+    score = negatives.quantiles(np.minimum(wanted * (1 + ROUNDING), 1))
     (alarms, with_ties), (recall, tied_too) = _shares_from(negatives, score), _shares_from(positives, score)
     filled = np.clip(np.nan_to_num(ratio(wanted - alarms, with_ties - alarms)), 0, 1)
     found = (recall, recall + filled * (tied_too - recall))
