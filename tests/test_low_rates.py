@@ -75,6 +75,15 @@ def test_too_few_negatives_are_said_for_any_rate_asked():
     assert "too_few_for_rate" in codes(weighted.assume(max_fpr=0.001))
 
 
+@pytest.mark.parametrize("text", ["fpr<=0.1%", "specificity>=0.999"])
+def test_a_gate_says_when_negatives_are_too_few_for_its_rate(text):
+    evaluation = evaluator.evaluate(TRUTH, SCORE)
+    scant, enough = evaluation.require(text, "fpr<=1%", threshold=0.5)
+    assert scant["notice"]["code"] == "too_few_for_rate"
+    assert "rate of 0.1%" in scant["notice"]["message"]
+    assert "notice" not in enough
+
+
 def test_one_class_has_no_figures():
     evaluation = evaluator.evaluate([0, 0, 0], [0.1, 0.2, 0.3]).assume(max_fpr=0.1)
     assert {evaluation.at().why_undefined(key) for key in READINGS} == {"there is only one class"}

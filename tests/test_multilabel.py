@@ -263,3 +263,17 @@ def test_a_labels_unlabelled_rows_count_towards_the_workload():
     april = evaluator.evaluate_frame(frame, positive="wet").by_period(0.3)["periods"]["2026-04"]
     assert april["unlabelled"] == 60
     assert april["metrics"]["flagged"] == pytest.approx((frame.pred_wet[100:] >= 0.3).mean())
+
+
+def test_a_gate_counts_the_cases_that_any_label_flags(run):
+    flagged = int((SCORES >= 0.5).any(axis=1).sum())
+    (found,) = evaluated(run, "in.csv", f"--require=any_flagged<={flagged}")["requirements"]
+    assert (found["value"], found["met"]) == (flagged, True)
+    assert run("evaluate", "in.csv", f"--require=any_flagged<={flagged - 1}").exit_code == 1
+    (scaled,) = evaluated(run, "in.csv", "--volume=2000", "--require=any_flagged<=2000")["requirements"]
+    assert scaled["value"] == 10 * flagged
+
+
+@pytest.mark.parametrize("option", ["--review-accuracy", "--cost-review"])
+def test_a_review_option_is_refused_by_its_own_name(run, option):
+    assert f"{option} is for one label at a time" in run("evaluate", "in.csv", option, 0.9).stderr

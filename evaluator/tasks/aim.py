@@ -12,7 +12,6 @@ from evaluator.notices import InputError
 from evaluator.stats.arrays import Bools, Floats
 from evaluator.stats.choice.band_search import asks_for_band, goal_under
 from evaluator.stats.choice.goals import BOUNDED, Goal
-from evaluator.stats.metrics import METRICS
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.goal_reader import parse_goal
 from evaluator.tasks.settings import Settings
@@ -65,22 +64,17 @@ class Aim:
 
     def departures(self, thresholds: Floats) -> list[str]:
         """For each threshold, how it misses the goal or differs from the recommendation. Empty if neither."""
-        task, volume = self.task, self.task.scenario.volume_of(self.task.table)
+        costs, counts = self.task.costs, self.task.table.at(thresholds)
         is_same = self.is_at(self.recommended, thresholds) & self.is_at(self.lower_cut, thresholds)
         missed: list[list[str]] = [[] for _ in thresholds]
-        for wanted in self.goal.requirements:
-            if wanted.key == "reviewed":
-                continue
-            metric, counts = BOUNDED[wanted.key], task.table.at(thresholds)
-            reached = (
-                task.costs.at(thresholds) if wanted.key == "cost" else METRICS[wanted.key].compute(counts)
-            )
-            for stop in np.flatnonzero(~wanted.as_share_of(volume).holds(reached)).tolist():
-                figure = (
-                    f"{metric.name_in_sentence} is {metric.written(reached[stop], task.scenario.currency)}"
-                )
+        for wanted in (each for each in self.goal.requirements if each.key != "reviewed"):
+            metric, reached = BOUNDED[wanted.key], costs.reached(wanted.key, thresholds, counts)
+            for stop in np.flatnonzero(~wanted.as_share_of(costs.volume).holds(reached)).tolist():
+                written = metric.written(reached[stop], costs.scenario.currency)
                 missed[stop].append(
-                    f"it flags {formats.count(reached[stop] * volume)}" if wanted.in_cases else figure
+                    f"it flags {formats.count(reached[stop] * costs.volume)}"
+                    if wanted.in_cases
+                    else f"{metric.name_in_sentence} is {written}"
                 )
         misses = [f"This threshold misses the goal: {' and '.join(each)}." if each else "" for each in missed]
         return [

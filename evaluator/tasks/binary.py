@@ -35,7 +35,7 @@ from evaluator.tasks.review import three_calls
 from evaluator.tasks.rule import Rule, fingerprint
 from evaluator.tasks.settings import Settings
 from evaluator.tasks.summary import summarise
-from evaluator.tasks.tails import reading_errors, tail_notices
+from evaluator.tasks.tails import check_rate, reading_errors, tail_notices
 from evaluator.tasks.task import Summary, Task
 from evaluator.tasks.timeline import timeline
 
@@ -251,17 +251,18 @@ class BinaryTask(Task):
 
     def notices(self, rule: Rule | None = None) -> list[Notice]:
         names = self.dataset.positive, self.dataset.negative
+        threshold = rule.threshold if rule else None
         found = [*self.source.notices, *check_table(self.observed, self.areas.roc_auc, *names)]
         errors = {CATALOGUE[key].name: error for key, error in self.worst_errors.items()}
-        found += [*check_bins(self.table, errors, rule.threshold if rule else None), *self._amount_notices()]
+        found += [*check_bins(self.table, errors, threshold), *self._amount_notices()]
         if self.scenario.prevalence is not None:
             assumed, seen = map(formats.percent, (self.scenario.prevalence, self.observed.prevalence))
             text = f"Counts are reweighted to {assumed} positives; the data has {seen}."
             found.append(Notice("assumed_prevalence", text))
-        found += check_negatives(self.table, self.areas.average_precision, rule.threshold if rule else None)
-        if self.has_probabilities and not self.table.binned:
+        found += check_negatives(self.table, self.areas.average_precision, threshold)
+        if self.has_probabilities:
             found += check_log_loss(self.table)
-        if rule and self._rests_on_accuracy(rule):
+        if rule and rule.review_from is None and self._rests_on_accuracy(rule):
             found += check_accuracy(self.table.at(rule.threshold), *names)
         if rule and self.scenario.review and rule.review_from is None:
             text = "There is no review band, so the reviews' cost and accuracy are not used. Set one with "
@@ -275,19 +276,18 @@ class BinaryTask(Task):
             )
             found.append(Notice("tuned_threshold", text))
         if self.has_scores:
-            found += tail_notices(self, parse_goal(rule.tuned_for) if rule and rule.tuned_for else None)
+            asked = parse_goal(rule.tuned_for).requirements if rule and rule.tuned_for else ()
+            rates = [*check_rate(self.table, self.scenario.max_fpr), *tail_notices(self.tuning.table, asked)]
+            found += dict.fromkeys(rates)
         if line := timeline(self):
-            found += line.notices(rule.threshold if rule else None)
+            found += line.notices(threshold)
         return found
 
     def _rests_on_accuracy(self, rule: Rule) -> bool:
-        """Whether it was tuned for that, or there is no goal, cost or band to judge it by instead."""
+        """Whether it was tuned for that, or there is no goal or cost to judge it by instead."""
         if rule.tuned_for:
-            return (
-                bool({"accuracy", "error_rate"} & set(parse_goal(rule.tuned_for).keys))
-                and rule.review_from is None
-            )
-        return not self.scenario.has_costs and rule.review_from is None
+            return bool({"accuracy", "error_rate"} & set(parse_goal(rule.tuned_for).keys))
+        return not self.scenario.has_costs
 
     def summary(self, rule: Rule) -> Summary:
         return summarise(Point(self, rule))

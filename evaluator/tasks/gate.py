@@ -11,6 +11,7 @@ from evaluator.tasks import parts
 from evaluator.tasks.goal_reader import parse_requirement
 from evaluator.tasks.point import Point
 from evaluator.tasks.result import Result
+from evaluator.tasks.tails import tail_notices
 from evaluator.tasks.task import Summary
 from evaluator.tasks.timeline import timeline
 
@@ -35,7 +36,7 @@ def judge(result: Result, requirements: Iterable[str], each: str | None = None) 
             Option("each"), f" {each} needs two classes. Pick one with ", Option("positive"), "."
         )
     wanted = [parse_requirement(text, _metrics(result, each)) for text in requirements]
-    return [_in_each(result, one, each) if each else _overall(result, one) for one in wanted]
+    return [_judged(result, one, each) for one in wanted]
 
 
 def _metrics(result: Result, each: str | None = None) -> dict[str, float]:
@@ -51,52 +52,42 @@ def _metrics(result: Result, each: str | None = None) -> dict[str, float]:
     }
 
 
-def _overall(result: Result, wanted: Requirement) -> Summary:
-    value = _metrics(result)[wanted.key]
-    if wanted.in_cases and result.point:
-        task = result.point.task
-        value = _in_cases(value, task.scenario.volume_of(task.table))
-    return {
-        "requirement": str(wanted),
-        "metric": wanted.key,
-        "value": value,
-        "met": bool(wanted.holds(value)),
-    }
-
-
-def _in_cases(share: float, volume: float) -> float:
-    """Of the same volume as a goal's capacity."""
-    return float(f"{share * volume:.14g}")
-
-
-def _in_each(result: Result, wanted: Requirement, each: str) -> Summary:
-    """Its `value` is the worst of them."""
-    values = _values(result.point, wanted, each) if result.point else _of_labels(result, wanted)
+def _judged(result: Result, wanted: Requirement, each: str | None) -> Summary:
+    """In each of several, its `value` is the worst of them."""
+    if each is None:
+        values = {"": _overall(result, wanted)}
+    else:
+        values = _values(result, result.point, wanted, each) if result.point else _of_labels(result, wanted)
     failed = [label for label, value in values.items() if not wanted.holds(value)]
     worst = min(
         values.values(), key=lambda value: -math.inf if math.isnan(value) else float(wanted.margin(value))
     )
-    return {
-        "requirement": str(wanted),
-        "metric": wanted.key,
-        "value": worst,
-        "met": not failed,
-        "each": each,
-        "values": values,
-        "failed": failed,
-    }
+    found = {"requirement": str(wanted), "metric": wanted.key, "value": worst, "met": not failed}
+    if result.point and (notice := next(tail_notices(result.point.task.table, [wanted]), None)):
+        found["notice"] = notice.to_dict()
+    return found | ({"each": each, "values": values, "failed": failed} if each else {})
+
+
+def _as_bounded(result: Result, wanted: Requirement, value: float, cases: float) -> float:
+    """A share of these cases, or where the bound is a number, of the same volume as a goal's capacity."""
+    return float(f"{value * (result.settings.scenario.volume or cases):.14g}") if wanted.in_cases else value
+
+
+def _overall(result: Result, wanted: Requirement) -> float:
+    counts = result.summary.get("any_label", result.summary).get("counts", {})
+    return _as_bounded(result, wanted, _metrics(result)[wanted.key], sum(counts.values()))
 
 
 def _of_labels(result: Result, wanted: Requirement) -> dict[str, float]:
-    values = {}
-    for name, label in result.summary["labels"].items():
-        value = label["metrics"].get(wanted.key, math.nan)
-        volume = result.settings.scenario.volume or sum(label["counts"].values())
-        values[name] = _in_cases(value, volume) if wanted.in_cases else value
-    return values
+    return {
+        name: _as_bounded(
+            result, wanted, own["metrics"].get(wanted.key, math.nan), sum(own["counts"].values())
+        )
+        for name, own in result.summary["labels"].items()
+    }
 
 
-def _values(point: Point, wanted: Requirement, each: str) -> dict[str, float]:
+def _values(result: Result, point: Point, wanted: Requirement, each: str) -> dict[str, float]:
     """A period without labels is judged on its workload alone."""
     task, line, column = point.task, timeline(point.task), point.task.source.group_column
     if each == "period":
@@ -112,7 +103,7 @@ def _values(point: Point, wanted: Requirement, each: str) -> dict[str, float]:
             value, cases = Point(part.task, point.rule).of_policy(wanted.key), part.table.total
         else:
             continue
-        values[part.label] = _in_cases(value, task.scenario.volume or cases) if wanted.in_cases else value
+        values[part.label] = _as_bounded(result, wanted, value, cases)
     if not values:
         raise InputError(
             Option("each"), f": this data has no {each}s. Name their column with ", Option(EACH[each]), "."

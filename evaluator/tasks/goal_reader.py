@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evaluator.inputs.cells import typed
 from evaluator.notices import InputError
-from evaluator.stats.choice.goals import BOUNDED, WORKLOADS, Goal, Requirement, more_is_better
+from evaluator.stats.choice.goals import BOUNDED, Goal, Requirement, is_workload, more_is_better
 from evaluator.tasks.catalogue import CATALOGUE
 
 _ALIASES = {alias: key for key, metric in CATALOGUE.items() for alias in metric.aliases}
@@ -28,7 +28,7 @@ def parse_requirement(text: str, keys: Collection[str]) -> Requirement:
     if (key := _ALIASES.get(name, name)) not in keys:
         raise InputError(f"{text!r} names {name}, which is not one of: {', '.join(keys)}.")
     metric = BOUNDED.get(key) or CATALOGUE[key]
-    if key in WORKLOADS:
+    if is_workload(key):
         bound = typed.cases_or_share(number)[0]
     else:
         bound = typed.amount(number, "")[0] if metric.unit == "money" else typed.number(number)

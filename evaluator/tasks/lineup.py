@@ -224,9 +224,4 @@ def left_out_of(shared: Dataset, models: Mapping[str, Dataset]) -> list[Notice]:
 def _picked(contest: Contest) -> list[int]:
     """The first model and those with the highest ROC AUC, so that the leader is never left out."""
     others = range(1, len(contest.tables))
-    if len(others) >= MAX_MODELS:
-        return [
-            0,
-            *sorted(heapq.nlargest(MAX_MODELS - 1, others, lambda n: areas(contest.tables[n]).roc_auc)),
-        ]
-    return [0, *others]
+    return [0, *sorted(heapq.nlargest(MAX_MODELS - 1, others, lambda n: areas(contest.tables[n]).roc_auc))]

@@ -8,8 +8,7 @@ import pandas as pd
 
 from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import MulticlassDataset
-from evaluator.inputs.options import ReadOptions
-from evaluator.notices import InputError, Notice, Option
+from evaluator.notices import InputError, Notice
 from evaluator.stats.arrays import Floats
 from evaluator.stats.choice.scenario import Scenario
 from evaluator.stats.classes.class_counts import (
@@ -20,13 +19,12 @@ from evaluator.stats.classes.class_counts import (
     most_confused,
 )
 from evaluator.stats.classes.class_probabilities import class_ranking, macro_average
-from evaluator.stats.counts import CELLS
 from evaluator.stats.effort import once_each
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import Settings
 from evaluator.tasks.summary import class_parts
-from evaluator.tasks.task import Summary, Task
+from evaluator.tasks.task import Summary, Task, needs_two_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,24 +41,10 @@ class MulticlassTask(Task):
     def binary(self, name: str) -> BinaryTask:
         return BinaryTask.of(one_vs_rest(self.dataset, name))
 
-    def part_for(self, read: ReadOptions) -> str | None:
-        return read.positive
-
     def check(self, settings: Settings) -> None:
         super().check(settings)
-        band = {"review_from": settings.rule and settings.rule.review_from is not None}
-        scenario = {
-            f"cost_{name}" if name in (*CELLS, "review") else name: each
-            for name, each in vars(settings.scenario).items()
-        }
-        for name, value in {"goal": settings.goal, "group": settings.read.group, **band, **scenario}.items():
-            if value:
-                raise InputError(
-                    Option(name),
-                    " needs two classes. Set one against the rest with ",
-                    Option("positive"),
-                    ".",
-                )
+        if given := settings.for_two_classes:
+            raise needs_two_classes(given[0])
 
     def rule_for(self, settings: Settings) -> Rule:
         cut = settings.rule.threshold if settings.rule else 0.0
@@ -83,22 +67,15 @@ class MulticlassTask(Task):
         return [*super().heading(), f"{len(self.names):,} classes"]
 
     @once_each
-    def _uncut(self) -> ClassCounts:
-        return ClassCounts.of(self.dataset.predictions)
-
-    def _counts(self, rule: Rule | None) -> ClassCounts:
-        return (
-            ClassCounts.of(self.dataset.predictions, rule.threshold)
-            if rule and rule.threshold
-            else self._uncut()
-        )
+    def _counts(self, cut: float) -> ClassCounts:
+        return ClassCounts.of(self.dataset.predictions, cut or None)
 
     def notices(self, rule: Rule | None = None) -> list[Notice]:
-        return [*self.source.notices, *class_notices(self.names, self._counts(rule))]
+        return [*self.source.notices, *class_notices(self.names, self._counts(rule.threshold if rule else 0))]
 
     def summary(self, rule: Rule) -> Summary:
         """Areas, log loss and top-k use every row, answered or not."""
-        predictions, classes, counts = self.dataset.predictions, self.names, self._counts(rule)
+        predictions, classes, counts = self.dataset.predictions, self.names, self._counts(rule.threshold)
         matrix = class_matrix(predictions, rule.threshold or None)
         metrics = {key: value.item() for key, value in counts.metrics().items()}
         metrics["share_answered"] = counts.share_answered.item()
@@ -141,12 +118,11 @@ class MulticlassTask(Task):
 
     def calls(self, rule: Rule) -> dict[str, Any]:
         rows = self.dataset.predictions
+        answered = None if rows.confidence is None else (rows.confidence >= rule.threshold).astype("int8")
         return {
             "actual_class": pd.Categorical.from_codes(rows.truth, rows.classes),
             "called_class": pd.Categorical.from_codes(rows.predicted, rows.classes),
             "confidence_used": rows.confidence,
             "weight_used": rows.weight,
-            "answered": None
-            if rows.confidence is None
-            else (rows.confidence >= rule.threshold).astype("int8"),
+            "answered": answered,
         }

@@ -10,7 +10,6 @@ import pandas as pd
 
 from evaluator.inputs.dataset import MultilabelDataset
 from evaluator.inputs.multilabel.one_label import any_of, one_label
-from evaluator.inputs.options import ReadOptions
 from evaluator.notices import InputError, Notice, Option, listed
 from evaluator.stats.arrays import Bools, Floats
 from evaluator.stats.checks import looks_inverted
@@ -27,6 +26,8 @@ from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import SetAside, Settings
 from evaluator.tasks.summary import measured
 from evaluator.tasks.task import Summary, Task
+
+_FOR_ONE_LABEL = ("group", "prevalence", "max_fpr", "cost_review", "review_accuracy", "review_from")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,6 @@ class MultilabelTask(Task):
             name: self.binary(name).under(self.own_scenarios.get(name, self.scenario)) for name in self.names
         }
 
-    def part_for(self, read: ReadOptions) -> str | None:
-        return read.positive
-
     def configured(self, settings: Settings) -> Self:
         own = {name: part.scenario for name, part in settings.parts.items() if part.scenario}
         if (settings.scenario, own) == (self.scenario, self.own_scenarios):
@@ -71,18 +69,9 @@ class MultilabelTask(Task):
         return task
 
     def check(self, settings: Settings) -> None:
-        of_one_label = {
-            "group": settings.read.group,
-            "prevalence": settings.scenario.prevalence,
-            "max_fpr": settings.scenario.max_fpr,
-            "cost_review": settings.scenario.review,
-            "review_from": settings.rule and settings.rule.review_from is not None,
-        }
-        for name, value in of_one_label.items():
-            if value:
-                raise InputError(
-                    Option(name), " is for one label at a time. Pick it with ", Option("positive"), "."
-                )
+        if given := [name for name in settings.for_two_classes if name in _FOR_ONE_LABEL]:
+            advice = " is for one label at a time. Pick it with "
+            raise InputError(Option(given[0]), advice, Option("positive"), ".")
         if unknown := [name for name in settings.parts if name not in self.names]:
             raise InputError(f"There is no label {listed(unknown)}, only {listed(self.names)}.")
 
@@ -131,12 +120,8 @@ class MultilabelTask(Task):
             Notice(code, f"{text}: {listed(names)}.") for (code, text), names in conventions.items() if names
         ]
         if rule and self.flatters(rule):
-            found.append(
-                Notice(
-                    "tuned_threshold",
-                    "The thresholds were tuned on this data. New data will usually do worse.",
-                )
-            )
+            text = "The thresholds were tuned on this data. New data will usually do worse."
+            found.append(Notice("tuned_threshold", text))
         return [*self.source.notices, *found, *(rule.notices if isinstance(rule, LabelRules) else ())]
 
     def overall(self, rule: Rule) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from evaluator import formats
 from evaluator.notices import InputError, Notice, listed, quoted
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 WITH_INTERVALS = [key for key, each in TWO_CLASS.items() if not isinstance(each, TaskMetric) or each.limits]
 
 
+def as_count(weight: SupportsFloat) -> float:
+    """An int where it is whole, so that it is written as one."""
+    count = float(weight)
+    return int(count) if count.is_integer() and count < 2**53 else count
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Point:
     """The four counts and every key of `TWO_CLASS` are attributes. An undefined metric is NaN."""
@@ -34,8 +40,7 @@ class Point:
 
     def __getattr__(self, key: str) -> float:
         if key in CELLS:
-            count = float(getattr(self.counts, key))
-            return int(count) if count.is_integer() and count < 2**53 else count
+            return as_count(getattr(self.counts, key))
         if key in TWO_CLASS:
             return math.nan if isinstance(value := self._value_or_reason(key), str) else value
         raise AttributeError(f"A point has no {key!r}. Its metrics are {', '.join(TWO_CLASS)}.")

@@ -23,7 +23,7 @@ from evaluator.tasks.recalibration import Recalibration
 from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import Settings
 from evaluator.tasks.summary import measured
-from evaluator.tasks.task import Summary, Task
+from evaluator.tasks.task import Summary, Task, needs_two_classes
 
 Basis = Literal["cross-fitted", "validation", "saved"]
 Kind = TypeVar("Kind", bound=Task)
@@ -167,12 +167,7 @@ def recalibrated(task: Kind, asked: Recalibration | None) -> Kind:
     if asked == task.recalibration:
         return task
     if not isinstance(task, BinaryTask):
-        raise InputError(
-            Option("recalibrate"),
-            " needs two classes. Set one against the rest with ",
-            Option("positive"),
-            ".",
-        )
+        raise needs_two_classes("recalibrate")
     original = task.original.under(task.scenario).grouped_by(task.source.group_column)
     if asked is None:
         return cast(Kind, original)

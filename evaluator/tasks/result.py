@@ -52,11 +52,8 @@ class Result:
     def marked(self) -> list[float]:
         """The thresholds that a slider must stop at."""
         advised = self.aim.cuts if self.aim else ()
-        return [*self.rule.cuts, *self.settings.options.values(), *advised, *self._at_fixed_rates]
-
-    @property
-    def _at_fixed_rates(self) -> list[float]:
-        return thresholds_at_rates(self.point.task) if self.point else []
+        at_fixed_rates = thresholds_at_rates(self.point.task) if self.point else []
+        return [*self.rule.cuts, *self.settings.options.values(), *advised, *at_fixed_rates]
 
     @property
     def aim(self) -> Aim | None:

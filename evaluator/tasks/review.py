@@ -11,23 +11,23 @@ from evaluator.stats.choice.band_search import BandChoice
 from evaluator.stats.choice.goals import Goal
 from evaluator.stats.choice.search import Choice, choose
 from evaluator.stats.effort import once_each
+from evaluator.tasks.point import Point, as_count
 from evaluator.tasks.rule import Rule
 from evaluator.tasks.task import Summary
 
 if TYPE_CHECKING:
     from evaluator.tasks.binary import BinaryTask
-    from evaluator.tasks.point import Point
 
 
-def review_summary(point: "Point") -> Summary:
+def review_summary(point: Point) -> Summary:
     """Of the whole policy. Each of its metrics is at the cut that it judges."""
     band, choice = point.review, point.choice
     assert band
     summary: Summary = {
         "from": band.low,
-        "positives": _whole(band.positives),
-        "negatives": _whole(band.negatives),
-        "cleared": {"positives": _whole(float(band.below.fn)), "negatives": _whole(float(band.below.tn))},
+        "positives": as_count(band.positives),
+        "negatives": as_count(band.negatives),
+        "cleared": {"positives": as_count(band.below.fn), "negatives": as_count(band.below.tn)},
         "cost": band.cost,
         "metrics": {key: band.value(key) for key in band.keys},
         "intervals": {key: list(band.interval(key)) for key in band.keys},
@@ -58,7 +58,3 @@ def three_calls(scores: Floats, rule: Rule) -> "pd.Categorical[str] | None":
     if rule.review_from is None:
         return None
     return pd.Categorical.from_codes(np.searchsorted(rule.cuts, scores, "right"), pd.Index(CALLS))
-
-
-def _whole(count: float) -> float:
-    return int(count) if count.is_integer() and count < 2**53 else count

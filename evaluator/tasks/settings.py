@@ -127,6 +127,21 @@ class Settings:
         """To price both classes without naming a goal is to ask for the lowest cost."""
         return self.goal or ("cost" if self.scenario.prices_both_classes else None)
 
+    @property
+    def for_two_classes(self) -> list[str]:
+        """The options that were given and that need two classes, by their names in the API and the CLI."""
+        scenario = self.scenario
+        given = {
+            "goal": self.goal,
+            "group": self.read.group,
+            "review_from": self.rule and self.rule.review_from is not None,
+            **{f"cost_{cell}": cost for cell, cost in scenario.costs.items()},
+            **{name: getattr(scenario, name) for name in ("currency", "volume", "prevalence", "max_fpr")},
+            "review_accuracy": scenario.review and scenario.review.accuracy < 1,
+            "cost_review": scenario.review,
+        }
+        return [name for name, value in given.items() if value]
+
     def without(self, *names: str) -> Self:
         """With these unset, for every part too."""
         unset: dict[str, Any] = dict.fromkeys(names)
@@ -240,27 +255,24 @@ def amended(scenario: Scenario, changes: Mapping[str, Any], columns: Collection[
         "max_fpr": typed.number,
         "volume": typed.cases,
     }
-    found: dict[str, Any] = {"currency": scenario.currency}
-    for name in (*readers, *(f"cost_{cell}" for cell in CELLS)):
+    found: dict[str, Any] = {"currency": scenario.currency, "review": scenario.review}
+    for name in (*readers, *(f"cost_{cell}" for cell in CELLS), "cost_review", "review_accuracy"):
         if (given := changes.get(name)) is None:
             continue
         with about(Option(name), ": "):
             if name in readers:
                 found[name] = readers[name](given)
+            elif name == "review_accuracy":
+                found["review"] = replace(found["review"] or Review(), accuracy=typed.number(given))
+            elif name == "cost_review":
+                cost, found["currency"] = typed.amount(given, found["currency"])
+                found["review"] = replace(found["review"] or Review(), cost=cost)
             elif _names_a_column(given, found["currency"], columns):
                 found[name.removeprefix("cost_")] = Cost(column=given)
             else:
                 fixed, found["currency"] = typed.amount(given, found["currency"])
                 found[name.removeprefix("cost_")] = Cost(fixed)
-    review = scenario.review
-    if (given := changes.get("cost_review")) is not None:
-        with about(Option("cost_review"), ": "):
-            cost, found["currency"] = typed.amount(given, found["currency"])
-            review = replace(review or Review(), cost=cost)
-    if (given := changes.get("review_accuracy")) is not None:
-        with about(Option("review_accuracy"), ": "):
-            review = replace(review or Review(), accuracy=typed.number(given))
-    return replace(scenario, **found, review=review)
+    return replace(scenario, **found)
 
 
 def _names_a_column(cost: object, currency: str, columns: Collection[str]) -> bool:

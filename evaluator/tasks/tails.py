@@ -1,14 +1,14 @@
 """A task's figures at low false-alarm rates, and whether it has the negatives to measure them."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from evaluator import formats
 from evaluator.notices import Notice
 from evaluator.stats.bins import within_bins
-from evaluator.stats.choice.goals import Goal
+from evaluator.stats.choice.goals import Requirement
 from evaluator.stats.comparison.differences import Comparison, Contest
 from evaluator.stats.comparison.tail_tests import compare_equal_errors, compare_partial_auc, compare_recall
 from evaluator.stats.counts import CountTable
@@ -128,17 +128,16 @@ def recall_at_rates(table: CountTable, max_fpr: float | None) -> list[dict[str, 
     return rows
 
 
-def tail_notices(task: "BinaryTask", goal: Goal | None) -> Iterator[Notice]:
-    """Of each false-alarm rate that was asked for, as the highest of interest or in a goal."""
-    asked = {(task.table, task.scenario.max_fpr): None}
-    for wanted in goal.requirements if goal else ():
+def tail_notices(table: CountTable, asked: Iterable[Requirement]) -> Iterator[Notice]:
+    """Of each false-alarm rate that these requirements name."""
+    for wanted in asked:
         if wanted.key in ("false_alarm_rate", "specificity"):
-            asked[task.tuning.table, round(1 - wanted.bound, 12) if wanted.at_least else wanted.bound] = None
-    for table, rate in asked:
-        yield from _check_rate(table, rate)
+            yield from check_rate(
+                table, round(1 - wanted.bound, 12) if wanted.key == "specificity" else wanted.bound
+            )
 
 
-def _check_rate(table: CountTable, rate: float | None) -> Iterator[Notice]:
+def check_rate(table: CountTable, rate: float | None) -> Iterator[Notice]:
     if rate and table.has_both_classes and limits.has_too_few_negatives(table, rate):
         negatives = clumps(table.negatives)
         worth = ", which is what they are worth as independent cases" * (table.sampled or table.has_subjects)

@@ -23,6 +23,12 @@ if TYPE_CHECKING:
 Summary = dict[str, Any]
 
 
+def needs_two_classes(option: str) -> InputError:
+    return InputError(
+        Option(option), " needs two classes. Set one against the rest with ", Option("positive"), "."
+    )
+
+
 class Task(ABC):
     dataset: AnyDataset
     #: The key under which views and reports keep what is particular to it.
@@ -60,9 +66,9 @@ class Task(ABC):
     def binary(self, name: str) -> "BinaryTask":
         """One model, or one class against the rest. Raises `InputError` for a name that the data lacks."""
 
-    @abstractmethod
     def part_for(self, read: ReadOptions) -> str | None:
         """The name that saved settings were made for. Raises `InputError` if they are for other data."""
+        return read.positive
 
     def under(self, scenario: Scenario) -> Self:
         """Raises now, rather than at first use, if the scenario does not fit the data."""

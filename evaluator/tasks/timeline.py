@@ -96,12 +96,9 @@ class Timeline:
         low, high = np.average(limits, 0, [table.total for table in tables])
         return share, low, high
 
-    def prevalence(self, period: int) -> tuple[float, float, float]:
+    def prevalence(self, period: int) -> tuple[float, ...]:
         """With its limits. It is the precision of flagging everybody."""
-        if not len(table := self.parts[period].table):
-            return np.nan, np.nan, np.nan
-        low, high = metric_interval(table, "precision", -np.inf)
-        return table.prevalence, float(low), float(high)
+        return tuple(map(float, self.figures(period, "precision", np.asarray(-np.inf))))
 
     @property
     def recent(self) -> str:
@@ -183,7 +180,7 @@ class Timeline:
 
     def _misses(self, wanted: Requirement, thresholds: Floats) -> list[str]:
         """Since when the goal has been missed without a break, where some period misses it beyond doubt."""
-        wanted = wanted.as_share_of(self.task.scenario.volume_of(self.task.table))
+        wanted = wanted.as_share_of(self.task.costs.volume)
         periods = [*range(len(self.parts))] if wanted.key == "flagged" else self.labelled
         value, low, high = np.array([self.figures(n, wanted.key, thresholds) for n in periods]).swapaxes(0, 1)
         is_missed: Bools = ~wanted.holds(value) & ~np.isnan(value)
