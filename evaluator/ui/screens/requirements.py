@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from evaluator import formats
 from evaluator.inputs.cells import typed
 from evaluator.stats.choice.band import RULING_IN, RULING_OUT
 from evaluator.stats.choice.band_search import goal_under
 from evaluator.stats.choice.goals import BOUNDED, WORKLOADS, Goal, Requirement, more_is_better
 from evaluator.tasks.binary import BinaryTask
+from evaluator.tasks.capacity import cases_a_day, share_of_cases
 from evaluator.tasks.goal_reader import parse_goal, parse_requirement
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets.fields import Fields, as_percentage
@@ -27,6 +29,12 @@ def controls(visitor: Visitor, goal: Goal, fields: Fields, kept: int) -> None:
     for place, wanted in enumerate(goal.requirements):
         label = _label(wanted.key) + ("" if shown[wanted.key] == place else f" ({place + 1})")
         fields.text(label, _bound(wanted), partial(_rebound, visitor, place, place < kept))
+        if wanted.key in WORKLOADS and visitor.binary and (pace := cases_a_day(visitor.binary)):
+            share = wanted.as_share_of(visitor.binary.scenario.volume_of(visitor.binary.table)).bound
+            say(
+                f"That is {formats.count(round(share * pace, 1))} a day. You can also type “60 a day”.",
+                "quiet",
+            )
     fields.explain()
     if len(goal.requirements) > kept:
         say("Empty a box to drop its requirement.", "quiet")
@@ -78,6 +86,9 @@ def _add(visitor: Visitor, key: str | None) -> None:
 def _rebound(visitor: Visitor, place: int, stays: bool, text: str) -> None:
     goal = parse_goal(visitor.goal)
     requirements = list(goal.requirements)
+    assert visitor.binary
+    if requirements[place].key in WORKLOADS and (share := share_of_cases(text, visitor.binary)) is not None:
+        text = f"{100 * share:.4g}%"
     requirements[place : place + 1] = [_written(requirements[place].key, text)] if text or stays else []
     _require(visitor, goal, requirements)
 
