@@ -14,7 +14,7 @@ if isinstance(visitor.task, MultilabelTask):
 else:
     task = frame.two_class_header(visitor, axis_choice=True)
     settings, answer = decide.columns()
-    with settings, st.container(gap="xsmall"):
+    with settings, st.container(gap="xsmall", key="settings"):
         if task.has_scores:
             with st.container(border=True, gap="xsmall", key="card-goal"):
                 goal.controls(visitor, task)

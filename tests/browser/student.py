@@ -51,7 +51,7 @@ class Student(Visitor):
 
     def set_goal(self) -> None:
         """On Decide."""
-        self.enter("selectbox", "Goal", "Catch enough (recall)")
+        self.enter("selectbox", "Goal", "Catch enough (recall, sensitivity)")
         self.goal = f"{50 + self.number % 50}%"
         self.enter("text_input", "Recall at least", self.goal)
         self.check()

@@ -23,7 +23,7 @@ def test_no_page_has_a_serious_finding(page, url, tmp_path):
         assert not serious_findings(page), title
 
     page.get_by_role("button", name="Export").click()
-    page.get_by_text("The rule as code").wait_for()
+    page.get_by_role("tab", name="Code").wait_for()
     settle(page)
     assert not serious_findings(page)
 

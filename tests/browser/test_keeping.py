@@ -113,7 +113,7 @@ def test_after_a_restart_the_page_names_the_file_and_opening_it_restores_all(pag
     with harness.dashboard(port=port) as url:
         bring_work(page, url)
         go_to(page, "Decide")
-        choose(page, "Goal", "Catch enough (recall)")
+        choose(page, "Goal", "Catch enough (recall, sensitivity)")
     with harness.dashboard(port=port):
         expect(page.get_by_text("The server no longer has 'mine.csv'")).to_be_visible(timeout=90_000)
         expect(page.locator(".tl")).to_have_count(0)

@@ -73,3 +73,26 @@ def test_from_upload_to_report(page, url, tmp_path):
     expect(slider(page, "Threshold for toxic")).to_have_attribute("aria-valuenow", str(chosen[0]))
     assert cuts(page) == chosen
     assert_figures_follow_the_cuts(page)
+
+
+def test_what_was_set_on_one_page_shows_on_the_next(page, url):
+    page.goto(f"{url}/?data=moderation")
+    settle(page)
+    page.get_by_role("group", name="insult").get_by_role("textbox").fill("0.1234")
+    page.get_by_test_id("stTopNavLink").filter(has_text="Decide").click()  # straight after typing
+    page.wait_for_url(re.compile("decide"))
+    settle(page)
+
+    page.get_by_role("textbox", name="Or type one").fill("precision>=80%")
+    page.keyboard.press("Enter")
+    for way in ("One budget for all", "A goal for each label"):
+        settle(page)
+        page.get_by_text(way).click()
+    expect(page.get_by_role("textbox", name="Or type one")).to_have_value(re.compile("precision>=(0.8|80%)"))
+
+    settle(page)
+    page.get_by_role("button", name="insult").click()
+    expect(page.locator(".tl-context")).to_contain_text("positive: insult")
+    go_to(page, "Explore")
+    assert on_screen(page)["threshold"] == 0.1234
+    expect(page.get_by_role("combobox", name="Label")).to_have_value("Label: insult")

@@ -57,6 +57,21 @@ def test_the_whole_course_by_keyboard(page, url):
     expect(page.get_by_role("heading", name="Playground")).to_be_visible()
 
 
+def test_answers_outlast_another_lesson_and_a_reload(page, url):
+    first = next(iter(LESSONS))
+    open_lesson(page, url, first)
+    for question in page.locator(".tl-question").all():
+        question.locator("[data-verdict=right] summary").click()
+    expect(page.locator(".tl-takeaway")).to_be_visible()
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator(".tl-takeaway")).to_be_hidden()
+    settle(page)
+    page.get_by_role("button", name="Back").click()
+    expect(page.locator(".tl-takeaway")).to_be_visible()
+    page.reload()
+    expect(page.locator(".tl-takeaway")).to_be_visible()
+
+
 def test_a_wrong_answer_leads_to_the_picture_and_leaves_other_pages_alone(page, url):
     open_lesson(page, url, "outcomes", "&threshold=0.25")
     before = on_screen(page)

@@ -73,6 +73,7 @@ def test_a_sample_opens_ready_and_its_report_takes_a_title_and_sections(page, ur
     page.keyboard.press("Escape")
     button(page, "Export").click()
     expect(button(page, "Threshold table")).to_be_hidden()
+    page.get_by_role("tab", name="Report").click()
     page.get_by_label("Title of the report").fill("March")
     page.wait_for_url(re.compile("March"))
     page.get_by_text("Calibration").click()

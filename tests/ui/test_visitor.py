@@ -13,7 +13,10 @@ from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import Settings
 from evaluator.tasks.words import Words
 from evaluator.ui.session import ahead
+from evaluator.ui.session.draft import Draft
+from evaluator.ui.session.loading import add_scores, use_draft
 from evaluator.ui.session.store import Store, Visit
+from evaluator.ui.session.uploads import Upload
 from evaluator.ui.session.visitor import Visitor
 from evaluator.views.classes.class_panels import ClassPanels
 from tests import synthetic
@@ -117,3 +120,13 @@ def test_the_store_keeps_to_its_budget_by_dropping_the_rows_of_whoever_was_away_
     assert store.currsize <= store.maxsize
     store.expire(store.timer() + store.ttl)
     assert not any(visitor.data for visitor in visitors)
+
+
+def test_another_column_joins_the_comparison_and_the_threshold_stays():
+    rows = "label,score,points,site\n" + "".join(f"{n % 2},0.{n + 10},{n % 7},x{n % 3}\n" for n in range(40))
+    use_draft(visitor := Visitor(), Draft(Upload("visits.csv", rows.encode())))
+    visitor.move(0.3)
+    with pytest.raises(InputError, match="site"):
+        add_scores(visitor, "site")
+    add_scores(visitor, "points")
+    assert (visitor.task.names, visitor.threshold) == (("score", "points"), 0.3)

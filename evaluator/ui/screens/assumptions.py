@@ -8,6 +8,7 @@ import streamlit as st
 
 from evaluator import formats
 from evaluator.inputs.cells import typed
+from evaluator.inputs.dataset import Source
 from evaluator.stats.choice.band import review_of
 from evaluator.stats.choice.scenario import Review, Scenario
 from evaluator.tasks.binary import BinaryTask
@@ -30,7 +31,7 @@ def controls(visitor: Visitor, task: BinaryTask, needs_costs: bool) -> None:
 def _costs(visitor: Visitor, task: BinaryTask, fields: Fields) -> None:
     scenario = task.scenario
     for cells in (("fn", "fp"), ("tp", "tn")):
-        for cell, column in zip(cells, st.columns(2, gap="xsmall"), strict=True):
+        for cell, column in zip(cells, st.columns(2, gap="xsmall", wrap=False), strict=True):
             fixed = scenario.costs[cell].fixed
             with column:
                 fields.text(
@@ -55,7 +56,7 @@ def _costs(visitor: Visitor, task: BinaryTask, fields: Fields) -> None:
 
 
 def _review(visitor: Visitor, review: Review, fields: Fields) -> None:
-    cost, accuracy = st.columns(2, gap="xsmall")
+    cost, accuracy = st.columns(2, gap="xsmall", wrap=False)
     with cost:
         shown = formats.exact(review.cost) if review.cost else ""
         fields.text("A review", shown, partial(_set_review_cost, visitor), placeholder="0")
@@ -100,10 +101,13 @@ def _real_use(visitor: Visitor, task: BinaryTask, fields: Fields) -> None:
     say("Total costs and a capacity are for the cases expected. The share reweights every page.", "quiet")
 
 
+def numeric_columns(source: Source) -> list[str]:
+    return [name for name in group_columns(source) if source.column(name).dtype.kind in "iuf"]
+
+
 def _cost_columns(task: BinaryTask) -> list[str]:
     source = task.source
-    numeric = (name for name in group_columns(source) if source.column(name).dtype.kind in "iuf")
-    offered = source.lines.amounts if source.lines else numeric
+    offered = source.lines.amounts if source.lines else numeric_columns(source)
     return list(dict.fromkeys([*offered, *task.scenario.columns]))
 
 

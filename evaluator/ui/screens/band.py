@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -24,8 +25,13 @@ def switch(visitor: Visitor) -> None:
         "Review band",
         help="Adds a second handle: clear below it, review between, and act above. "
         "Medicine calls this rule-out and rule-in.",
-        **bound("review-band", visitor.has_band, lambda on: _turn_on(visitor) if on else _turn_off(visitor)),
+        **bound("review-band", visitor.has_band, partial(_turn, visitor)),
     )
+
+
+def _turn(visitor: Visitor, on: bool) -> None:
+    if on != visitor.has_band:
+        (_turn_on if on else _turn_off)(visitor)
 
 
 def _turn_on(visitor: Visitor) -> None:

@@ -1,6 +1,7 @@
 """The Compare page: which models, what to hold the same, and their board."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -15,10 +16,12 @@ from evaluator.stats.comparison.matching import Hold
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.lineup import MAX_MODELS, Lineup, entrants, is_demo, two_class_view
 from evaluator.ui.screens import rival_upload
+from evaluator.ui.screens.assumptions import numeric_columns
 from evaluator.ui.session import links
+from evaluator.ui.session.loading import add_scores
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import file_example, frame, mount
-from evaluator.ui.widgets.fields import of_view
+from evaluator.ui.widgets.fields import Fields, of_view
 from evaluator.ui.widgets.rate_limit import rate_limit
 from evaluator.ui.widgets.text import explain, say
 from evaluator.views.compare.compare_board import compare_board
@@ -153,25 +156,38 @@ def _offer(visitor: Visitor, task: BinaryTask) -> None:
     own, samples = st.columns(2)
     with own.container(border=True, height="stretch", key="card-own"):
         say("Bring your own", "title")
-        file_example.show(
-            "A column of scores for each model, in one file or several.",
-            ("id", "label", "new_model", "old_model"),
-            ("1", "churned", "0.81", "0.55"),
-            ("2", "stayed", "0.12", "0.47"),
-        )
+        if not _offer_columns(visitor, task):
+            file_example.show(
+                "A column of scores for each model, in one file or several.",
+                ("id", "label", "new_model", "old_model"),
+                ("1", "churned", "0.81", "0.55"),
+                ("2", "stayed", "0.12", "0.47"),
+            )
         if task.has_scores:
             rival_upload.show(visitor, task.dataset)
-        st.page_link("pages/data.py", label="Load several score columns", icon=":material/table:")
+        st.page_link("pages/data.py", label="Load a file with several models", icon=":material/table:")
     with samples.container(border=True, height="stretch", key="card-demo"):
         say("Two tumour models", "title")
         say("The breast cancer demo has a strong model with 30 measurements, and a weak one with two.")
-        st.button(
-            "Compare the demo's strong and weak models", on_click=_try_demo, args=(visitor,), type="primary"
-        )
+        look: Literal["primary", "secondary"] = "primary" if visitor.loaded.link else "secondary"
+        st.button("Compare the demo's strong and weak models", on_click=_try_demo, args=(visitor,), type=look)
     with samples.container(border=True, height="stretch", key="card-churn"):
         say(SAMPLES["churn"].title, "title")
         say(SAMPLES["churn"].description)
         st.button("Compare the churn models", on_click=_try_churn, args=(visitor,))
+
+
+def _offer_columns(visitor: Visitor, task: BinaryTask) -> bool:
+    """Those of the uploaded file that could be another model's scores, if there are any."""
+    if not (visitor.loaded.draft and visitor.loaded.whole.in_view and task.has_scores):
+        return False
+    if columns := numeric_columns(task.source):
+        fields = Fields(f"rival-column-{visitor.edition}")
+        options: dict[str | None, str] = {None: "Choose", **{name: name for name in columns}}
+        label = "Another model's scores in your file"
+        fields.pick(label, None, options, lambda column: add_scores(visitor, str(column)), width=360)
+        fields.explain()
+    return bool(columns)
 
 
 def _try_churn(visitor: Visitor) -> None:

@@ -73,6 +73,7 @@ def menu() -> str:
         required=True,
         label_visibility="collapsed",
         width="stretch",
+        wrap=False,
         **bound("lesson", name, _open),
     )
     return name

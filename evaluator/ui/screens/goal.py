@@ -31,7 +31,7 @@ _KINDS = {
     "f1": _Kind("Best balance (F1)", "f1", "Gives precision and recall the same weight."),
     "cost": _Kind("Lowest cost", "cost", "Adds up what each outcome costs, as set below."),
     "recall": _Kind(
-        "Catch enough (recall)",
+        "Catch enough (recall, sensitivity)",
         "recall>=90%",
         "The best precision that still catches this share of positives.",
     ),

@@ -12,6 +12,7 @@ from evaluator.tasks.label_choice import afresh
 from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.rule import Rule
 from evaluator.ui.screens import decide
+from evaluator.ui.screens.goal import remember_goal
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import listing, mount
 from evaluator.ui.widgets.fields import Fields, as_percentage, bound
@@ -45,22 +46,25 @@ def explore(visitor: Visitor, task: MultilabelTask) -> None:
     packed = visitor.remember(
         ("labels", rule, shown), lambda: labels_board(task, rule, shown, emit=True).packed
     )
-    emitted = mount.show(packed, f"labels-{visitor.edition}", rule.threshold, visitor.move, typed.number)
-    _act(visitor, task, emitted)
+    fields = Fields(f"label-cuts-{visitor.edition}")
+    move_one = fields.refusing("Threshold", partial(_move_one, visitor))
+    fields.explain()
+    key = f"labels-{visitor.edition}"
+    _open_one(visitor, mount.show(packed, key, rule.threshold, visitor.move, typed.number, on_row=move_one))
 
 
-def _act(visitor: Visitor, task: MultilabelTask, emitted: str | None) -> None:
-    match (emitted or "").split(" ", 2):
-        case ["label", place]:
-            visitor.focus(task.names[int(place)])
-        case ["cut", place, text]:
-            name, threshold = task.names[int(place)], typed.number(text)
-            if threshold == task.by_label(visitor.rule)[name].threshold:
-                return
-            visitor.settings = visitor.settings.for_part(name, rule=Rule(threshold))
-        case _:
-            return
-    st.rerun()
+def _move_one(visitor: Visitor, move: tuple[int, str]) -> None:
+    (place, text), task = move, visitor.task
+    assert isinstance(task, MultilabelTask)
+    name, threshold = task.names[place], typed.number(text)
+    if threshold != task.by_label(visitor.rule)[name].threshold:
+        visitor.settings = visitor.settings.for_part(name, rule=Rule(threshold))
+
+
+def _open_one(visitor: Visitor, emitted: str | None) -> None:
+    if emitted and emitted.startswith("label "):
+        visitor.focus(visitor.task.names[int(emitted.split()[1])])
+        st.rerun()
 
 
 def choose(visitor: Visitor, task: MultilabelTask) -> None:
@@ -87,7 +91,7 @@ def choose(visitor: Visitor, task: MultilabelTask) -> None:
         if (emitted := mount.show(packed, f"label-choice-{visitor.edition}", 0)) == "use":
             visitor.settings = task.with_rule(asked, advised)
             st.rerun()
-        _act(visitor, task, emitted)
+        _open_one(visitor, emitted)
 
 
 def _controls(visitor: Visitor) -> None:
@@ -123,4 +127,8 @@ def _controls(visitor: Visitor) -> None:
 
 
 def _switch(visitor: Visitor, way: str) -> None:
-    visitor.change(goal=None, confidence=None, budget=_USUAL_BUDGET if way == _WAYS[1] else None)
+    remember_goal(visitor, "labels")
+    if way == _WAYS[1]:
+        visitor.change(goal=None, confidence=None, budget=_USUAL_BUDGET)
+    else:
+        visitor.change(goal=visitor.view.earlier_goals.get("labels"), budget=None)

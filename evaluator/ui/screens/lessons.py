@@ -86,6 +86,11 @@ def _hand_out() -> None:
             say("On your data it holds names, counts and curves, as a report does, and no rows.", "quiet")
             name = f"my-{COURSE_FILE}"
             download_button("Download it on my data", name, lambda: course_page(task).encode())
+        say(
+            "Or share this page's address, which opens the lesson as you set it. For that, students must "
+            "reach this server: see docs/hosting.md. A plan for 45 minutes is in docs/teaching.md.",
+            "quiet",
+        )
 
 
 def _data_choice(progress: course.Progress) -> None:

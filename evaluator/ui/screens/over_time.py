@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from evaluator.inputs.structure.steps import narrowed
 from evaluator.stats.choice.band_search import shares_at_threshold
 from evaluator.tasks.goal_reader import parse_goal
 from evaluator.tasks.timeline import Timeline, timeline
+from evaluator.ui.session.loading import narrow
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import mount
 from evaluator.views.diagnose.time_board import time_board
@@ -23,14 +23,4 @@ def offer_recent_rows(visitor: Visitor) -> None:
     line = timeline(visitor.binary) if visitor.binary else None
     if line and line.drift and not line.task.source.structure.splits:
         label = f"Use only the rows from {line.parts[line.drift.steady_from].label} on"
-        st.button(label, key="recent-rows", on_click=_narrow, args=(visitor, line.recent))
-
-
-def _narrow(visitor: Visitor, condition: str) -> None:
-    """The settings stay, and the Data page can bring back all the rows."""
-    old, settings = visitor.loaded, visitor.settings
-    dataset = narrowed(old.whole.dataset, condition)
-    visitor.load(dataset, draft=old.draft and old.draft.choosing(where=dataset.source.options.where))
-    visitor.replaced = old, settings
-    visitor.set_rivals(old.rivals)
-    visitor.resume(settings)
+        st.button(label, key="recent-rows", on_click=narrow, args=(visitor, line.recent))

@@ -1,6 +1,5 @@
 """The Data page's ways to bring one's own predictions: a file, pasted text, or four counts."""
 
-from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,16 +9,15 @@ import streamlit as st
 from evaluator import formats
 from evaluator.inputs.cells import typed
 from evaluator.inputs.conversions import from_counts
-from evaluator.inputs.dataset import Source
-from evaluator.inputs.options import DEFAULTS, ReadOptions
-from evaluator.inputs.structure.record import ROLES
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError
-from evaluator.tasks.settings import Settings, View
+from evaluator.tasks.settings import Settings
 from evaluator.ui.screens.train_form import offer_training
 from evaluator.ui.session import ahead
 from evaluator.ui.session.data import Data
 from evaluator.ui.session.draft import Draft
+from evaluator.ui.session.loading import use_draft
 from evaluator.ui.session.uploads import Upload, uploader
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import settings_file
@@ -192,7 +190,7 @@ def _confirm(visitor: Visitor, draft: Draft) -> None:
     is_in_use = visitor.data and visitor.data.whole.source.digest == (reading.table and reading.table.digest)
     saved = settings_file.pending() or (None if is_in_use else draft.kept)
     with st.container():
-        if confirmed or st.session_state.get("without-settings"):
+        if reading.dataset and (confirmed or st.session_state.get("without-settings")):
             _use(visitor, draft, saved if confirmed else None)
     offer_training(visitor, draft)
     RoleForm(reading, partial(_choose, visitor), draft.truth_file is not None).show()
@@ -212,33 +210,11 @@ def _keep(visitor: Visitor, wanted: bool) -> None:
 
 
 def _use(visitor: Visitor, draft: Draft, saved: Settings | None) -> None:
-    if (dataset := draft.reading.dataset) is None:
-        return
-    old, lost, trial = visitor.data, visitor.lost, copy(visitor)  # settings that do not fit must cost nothing
-    if not (old and old.whole.dataset is dataset):
-        trial.load(dataset, draft=draft)
-    if old and old.whole.source.digest == dataset.source.digest:  # read again, say with a group
-        trial.replaced = visitor.replaced
-        trial.set_rivals(old.rivals)
-        was, is_alike = visitor.settings, _scoring(old.whole.source) == _scoring(dataset.source)
-        trial.resume(was if is_alike else replace(was, rule=None, options={}, view=View()))
     try:
-        if lost and saved is lost.settings and lost.digest == dataset.source.digest:
-            trial.resume(saved)
-            trial.lost = replace(lost, name=None) if lost.added else None
-        elif saved:
-            trial.apply(saved)
+        use_draft(visitor, draft, saved)
     except InputError as error:
         with st.container(horizontal=True, vertical_alignment="center"):
             explain(InputError("The settings do not fit this file. ", *error.parts), "error")
             st.button("Go on without them", key="without-settings")
-        return
-    vars(visitor).update(vars(trial))
-    st.switch_page("pages/explore.py")
-
-
-def _scoring(source: Source) -> ReadOptions:
-    """What gives a threshold its meaning."""
-    read = source.options
-    rows = {name: DEFAULTS[name] for role in ROLES for name in (role, f"no_{role}", "period")}
-    return replace(read, scores=read.scores[:1], weight=None, count=None, group=None, id=None, **rows)
+    else:
+        st.switch_page("pages/explore.py")

@@ -27,20 +27,8 @@ _WIDTH = 520
 
 def buttons(visitor: Visitor) -> None:
     shown = visitor.result
-    with st.popover("Export", icon=":material/ios_share:", key="export"):
-        _report_choices(visitor, shown)
-        names = [name for name, export in EXPORTS.items() if name not in _APART and export.applies(shown)]
-        _rows([name for name in _MOST_WANTED if name in names], shown)
-        with st.expander("More exports", width=_WIDTH):
-            _rows([name for name in names if name not in (*_MOST_WANTED, *_FOR_A_PAPER)], shown)
-            say("To save a chart as PNG or SVG, point at it on any page.", "quiet")
-        with st.expander("For a paper", width=_WIDTH):
-            _rows([name for name in _FOR_A_PAPER if name in names and name != "table"], shown)
-            if "table" in names:
-                _table_formats(shown)
-        if has_code(shown):
-            with st.expander("The rule as code", width=_WIDTH):
-                _rule_tabs(shown)
+    with st.popover("Export", icon=":material/ios_share:", key="export"), st.container(width=_WIDTH):
+        _exports(visitor, shown)
     with st.popover("Load settings", icon=":material/upload:", key="load"):
         settings_file.loader(partial(_load, visitor))
         if refusal := st.session_state.pop(_REFUSAL, None):
@@ -52,6 +40,25 @@ def buttons(visitor: Visitor) -> None:
     _download("report", "Download report", shown, type="primary", icon=":material/download:")
 
 
+def _exports(visitor: Visitor, shown: Result) -> None:
+    names = [name for name, export in EXPORTS.items() if name not in _APART and export.applies(shown)]
+    data, report, paper, *code = st.tabs(["Data", "Report", "For a paper", *["Code"] * has_code(shown)])
+    with data:
+        _rows([name for name in _MOST_WANTED if name in names], shown)
+        with st.expander("More exports"):
+            _rows([name for name in names if name not in (*_MOST_WANTED, *_FOR_A_PAPER)], shown)
+            say("To save a chart as PNG or SVG, point at it on any page.", "quiet")
+    with report:
+        _report_choices(visitor, shown)
+    with paper:
+        _rows([name for name in _FOR_A_PAPER if name in names and name != "table"], shown)
+        if "table" in names:
+            _table_formats(shown)
+    for tab in code:
+        with tab:
+            _rule_tabs(shown)
+
+
 def _report_choices(visitor: Visitor, shown: Result) -> None:
     settings, offered = visitor.settings, sections_on_offer(shown)
     key = f"sections-{visitor.edition}-{offered}"
@@ -60,37 +67,36 @@ def _report_choices(visitor: Visitor, shown: Result) -> None:
         picked = st.session_state[key]
         visitor.change(sections=None if len(picked) == len(offered) else tuple(picked))
 
-    with st.container(border=True, width=_WIDTH, gap="xsmall"):
-        live_text(
-            visitor,
-            "Title of the report",
-            settings.title,
-            lambda title: visitor.change(title=title),
-            LONGEST_TITLE,
-            "Such as: Fraud reviews from March",
-        )
-        st.pills(
-            "After its first page",
-            offered,
-            selection_mode="multi",
-            default=[name for name in offered if settings.sections is None or name in settings.sections],
-            format_func=SECTIONS.__getitem__,
-            key=key,
-            on_change=pick,
-        )
+    live_text(
+        visitor,
+        "Title of the report",
+        settings.title,
+        lambda title: visitor.change(title=title),
+        LONGEST_TITLE,
+        "Such as: Fraud reviews from March",
+    )
+    st.pills(
+        "After its first page",
+        offered,
+        selection_mode="multi",
+        default=[name for name in offered if settings.sections is None or name in settings.sections],
+        format_func=SECTIONS.__getitem__,
+        key=key,
+        on_change=pick,
+    )
 
 
 def _rule_tabs(shown: Result) -> None:
     tabs = st.tabs([export.title.removesuffix(" code") for export in RULE_EXPORTS.values()])
     for tab, (name, export) in zip(tabs, RULE_EXPORTS.items(), strict=True):
         with tab:
-            st.code(export.make(shown).decode(), "sql" if name == "sql" else "python", wrap_lines=True)
             _download(name, f"Save {export.file_name}", shown)
+            st.code(export.make(shown).decode(), "sql" if name == "sql" else "python", wrap_lines=True)
 
 
 def _rows(names: list[str], shown: Result) -> None:
     for name in names:
-        button, text = st.columns([3, 7], vertical_alignment="center", width=_WIDTH)
+        button, text = st.columns([3, 7], vertical_alignment="center")
         with button:
             _download(name, EXPORTS[name].title, shown, width="stretch")
         with text:

@@ -34,11 +34,21 @@ def arrive() -> Visit:
     visit: Visit | None = st.session_state.get("visit")
     if visit is None or visit.session != context.session_id:
         st.session_state["visit"] = visit = _taken_up(st.query_params.to_dict(), context.session_id)
+    if st.session_state.get("page") != context.page_script_hash:
+        st.session_state["on-page"] = set()
+    _note_page()
     if st.session_state.get("has-script") and "visit" not in st.query_params:
         # A change of page has cleared the address, and a reload must not have to wait for the page.
         visit.addresses.append(links.address_of(visit.visitor, visit.name))
         st.query_params.update(visit.addresses[-1])
     return visit
+
+
+def _note_page() -> None:
+    """A session's first run learns which it is only from the navigation."""
+    context = get_script_run_ctx()
+    assert context
+    st.session_state["page"] = context.page_script_hash
 
 
 def _taken_up(address: dict[str, str], session: str) -> Visit:
@@ -61,6 +71,7 @@ def _taken_up(address: dict[str, str], session: str) -> Visit:
 def leave(visit: Visit) -> None:
     """Call when the page is complete: it keeps the visitor, and tells the tab what it must know."""
     visitor, state = visit.visitor, st.session_state
+    _note_page()
     VISITS.weigh(visit)
     for watcher in watchers:
         watcher(visitor)

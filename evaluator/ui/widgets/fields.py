@@ -19,8 +19,12 @@ def as_percentage(share: float) -> str:
 def bound(key: str, in_force: object, apply: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make any widget show a setting, and hand a change to `apply`."""
     state = st.session_state
-    if key not in state or state[key] != in_force:  # setting it needlessly would wipe what is being typed
+    # A widget that is new to the page opens on its default, unless it is set in that very run.
+    # Setting it needlessly would wipe what is being typed.
+    on_page: set[str] = state.setdefault("on-page", set())
+    if key not in on_page or key not in state or state[key] != in_force:
         state[key] = in_force
+    on_page.add(key)
     return {"key": key, "on_change": lambda: apply(state[key])}
 
 
@@ -92,9 +96,9 @@ class Fields:
             while self._refusals:
                 say(self._refusals.pop(0), "error")
 
-    def _bind(self, label: str, in_force: object, apply: Callable[[Any], None]) -> dict[str, Any]:
-        state, key = st.session_state, f"{self._name}-{label}"
-        refused = f"{key}-refused"
+    def refusing(self, label: str, apply: Callable[[Any], None]) -> Callable[[Any], None]:
+        """`apply` as a callback, whose refusal is explained until it is called again."""
+        state, refused = st.session_state, f"{self._name}-{label}-refused"
 
         def changed(value: Any) -> None:
             state.pop(refused, None)
@@ -103,8 +107,13 @@ class Fields:
             except InputError as error:
                 state[refused] = f"{label}: {error} Nothing was changed."
 
-        if key not in state:  # new on the page, so an old refusal is of an entry that has gone
-            state.pop(refused, None)
         if refused in state:
             self._refusals.append(state[refused])
-        return bound(key, state[key] if refused in state else in_force, changed)
+        return changed
+
+    def _bind(self, label: str, in_force: object, apply: Callable[[Any], None]) -> dict[str, Any]:
+        state, key = st.session_state, f"{self._name}-{label}"
+        refused = f"{key}-refused"
+        if key not in state:  # new on the page, so an old refusal is of an entry that has gone
+            state.pop(refused, None)
+        return bound(key, state[key] if refused in state else in_force, self.refusing(label, apply))

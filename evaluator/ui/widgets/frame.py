@@ -21,7 +21,7 @@ from evaluator.ui.widgets.text import explain, say
 
 _HERE = Path(__file__).parent
 ICON = _HERE / "icon.svg"
-#: What was read by its values alone stays in sight too, but quietly.
+#: What was read by its values alone stays in sight too, but quietly, unless the Data page showed it first.
 _GUESSES = {"role_inferred", "truth_matches_scores"}
 
 
@@ -65,14 +65,17 @@ def say_what_is_lost(visitor: Visitor) -> bool:
 
 
 def undo_button(visitor: Visitor) -> None:
-    if visitor.replaced:
-        st.button(
-            "Undo the new data",
-            icon=":material/undo:",
-            type="tertiary",
-            help="Go back to the data that this replaced.",
-            on_click=visitor.undo_load,
-        )
+    if not (visitor.replaced and visitor.data):
+        return
+    before, now = visitor.replaced[0].whole.source, visitor.data.whole.source
+    is_narrowed = before.digest == now.digest and len(before.options.where) < len(now.options.where)
+    st.button(
+        "Back to all the rows" if is_narrowed else "Undo the new data",
+        icon=":material/undo:",
+        type="tertiary",
+        help="Go back to the data that this replaced.",
+        on_click=visitor.undo_load,
+    )
 
 
 def header(visitor: Visitor, axis_choice: bool = False, notices: Sequence[Notice] = ()) -> None:
@@ -105,7 +108,7 @@ def header(visitor: Visitor, axis_choice: bool = False, notices: Sequence[Notice
         for notice in found:
             if notice.code in IN_SIGHT or (notice.threshold is not None and _is_at_default(visitor)):
                 _show(notice, visitor)
-            elif notice.code in _GUESSES:
+            elif notice.code in _GUESSES and not visitor.loaded.draft:
                 explain(notice, "quiet")
 
 

@@ -16,6 +16,18 @@ const CONNECTION = "data-test-connection-state";
 const app = document.querySelector(`[${CONNECTION}]`);
 const isConnected = () => app.getAttribute(CONNECTION) === "CONNECTED";
 
+/** A lesson's answers stay with the tab, so that they outlast another lesson, a reload or a new mounting. */
+function keepAnswers(board, key) {
+  const answers = board.all(".tl-answer");
+  if (!answers.length || answers[0].ontoggle) return;
+  const name = `threshold-lab-${key}`;
+  const given = JSON.parse(sessionStorage[name] ?? "[]");
+  answers.forEach((answer, place) => {
+    answer.open ||= Boolean(given[place]);
+    answer.ontoggle = () => (sessionStorage[name] = JSON.stringify(answers.map((each) => each.open)));
+  });
+}
+
 function mount(parentElement, data) {
   const root = parentElement.appendChild(document.createElement("div"));
   const board = new Board(root, { plotly: loadPlotly(data.plotly), exact: data.exact });
@@ -30,7 +42,12 @@ function mount(parentElement, data) {
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   if (!boards.has(parentElement)) boards.set(parentElement, mount(parentElement, data));
   const board = boards.get(parentElement);
-  board.host.emit = (name) => setTriggerValue("emitted", name);
+  board.host.emit = (name) => {
+    // A press is lost with its page, but a value is not.
+    const [, row, text] = name.match(/^cut (\d+) (.*)/) ?? [];
+    if (row) setStateValue("row", { move: [Number(row), text], stamp: Date.now() });
+    else setTriggerValue("emitted", name);
+  };
   board.host.choose = (choices) => data.picked && board.host.emit(["pick", ...Object.values(choices)].join(" "));
   board.host.commit = (value, typed, lower) => {
     // With nobody to evaluate a typed value, the nearest stop stands in for it meanwhile.
@@ -46,6 +63,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
       if (data.refusal && entry) refuse(Object.assign(entry, { value: typed ?? lower.typed }), data.refusal);
       board.unanswered = null;
     }
+    keepAnswers(board, data.key);
     if (data.picked && board.pickedOn !== board.html) board.pick(data.picked);
     board.pickedOn = board.html;
     if (data.focus) board.all("h1")[0].focus({ preventScroll: true });

@@ -31,6 +31,7 @@ def show(
     lower: float | None = None,
     picked: Sequence[str] | None = None,
     focus: bool = False,
+    on_row: Callable[[tuple[int, str]], None] = lambda _: None,
 ) -> str | None:
     """Show a packed board. Returns the name of the `data-emit` element that was just pressed, if any.
 
@@ -38,6 +39,7 @@ def show(
     `lower` is where a review band starts. A board that has one gives `on_move` that as a second value.
     `picked` are the values that its radio buttons open on; with these, a change is returned as "pick VALUES".
     `focus` puts the keyboard on its heading.
+    `on_row` gets the number of a row whose own slider was moved, and where to, as text.
     """
 
     state, answered = st.session_state, f"{key}-answered"
@@ -67,8 +69,9 @@ def show(
     component = st.components.v2.component("board", js=_SCRIPT, css=_STYLES, isolate_styles=False)
     result = component(
         key=key,
-        data={**data, "lower": lower, "refusal": refusal, "picked": picked, "focus": focus},
+        data={**data, "key": key, "lower": lower, "refusal": refusal, "picked": picked, "focus": focus},
         on_moved_change=lambda: moved(state[key]["moved"]),
+        on_row_change=lambda: on_row(state[key]["row"]["move"]),
         on_emitted_change=lambda: None,
     )
     if (move := result.get("moved")) and move.get("stamp") != stamp:  # a new session has no callbacks yet
