@@ -197,3 +197,14 @@ def test_a_long_column_with_decimal_commas(last, value):
     numbers = parse_numbers(pd.Series(["0,25", "-1,5e2"] * 20_000 + [last], dtype="str"))
     np.testing.assert_array_equal(numbers.values[-3:], [0.25, -150, value])
     assert numbers.decimal == "comma"
+
+
+@pytest.mark.parametrize(("saved", "typed"), [("weight", "count"), ("count", "weight")])
+def test_counts_and_weights_override_each_other_in_saved_settings(tmp_path, saved, typed):
+    data, settings_file = tmp_path / "rows.csv", tmp_path / "settings.json"
+    data.write_text("label,score,a,b\n1,0.9,1,7\n0,0.8,2,5\n1,0.3,3,4\n0,0.1,4,9\n")
+    evaluate_file(data, **{saved: "a"}).save("settings", settings_file)
+    arguments = ["evaluate", str(data), "--settings", str(settings_file), f"--{typed}", "b", "--json"]
+    found = json.loads(CliRunner().invoke(main, arguments).stdout)
+    assert [found["counts"][cell] for cell in ("tp", "fp", "fn", "tn")] == [7, 5, 4, 9]
+    assert (found["columns"][saved], found["columns"][typed]) == (None, "b")

@@ -1,7 +1,9 @@
 """Datasets made from counts or from other datasets."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -71,6 +73,19 @@ def one_vs_rest_notice(positive: str, classes: int) -> Notice:
 def can_be_inverted(dataset: AnyDataset) -> bool:
     """A subject's highest score, turned around, would be its lowest."""
     return dataset.source.options.per_subject != "max"
+
+
+def with_reversed(dataset: AnyDataset, names: Collection[str]) -> AnyDataset:
+    """A model that is called after its class or label may also be named by the column of its scores."""
+    if not names:
+        return dataset
+    if not isinstance(dataset, Dataset) or dataset.labels_only:
+        raise InputError(Option("reverse"), " needs scores for one positive class.")
+    if len(dataset.models) == 1:
+        names = [
+            next(iter(dataset.models)) if (n,) == dataset.predictions.origin.columns else n for n in names
+        ]
+    return reduce(inverted, dict.fromkeys(names), dataset)
 
 
 def inverted(dataset: Dataset, name: str) -> Dataset:

@@ -9,6 +9,8 @@ from evaluator.notices import InputError, Notice, Option, Part, listed, quoted
 
 #: The fields of `ReadOptions` that name one column.
 COLUMN_OPTIONS = ("truth", "predicted", "weight", "count", "group", "id")
+#: Options that cannot both be set. To give one overrules the other in saved settings.
+_EITHER = (("weight", "count"), *((role, f"no_{role}") for role in ("subject", "split", "fold", "time")))
 _FORMS = {
     "header": (r"yes|no|[1-9][0-9]{0,8}", "yes, no or the number of a row"),
     "footer": (r"[0-9]{1,9}", "a number of rows"),
@@ -100,9 +102,17 @@ class ReadOptions:
     def over(self, settled: Self) -> Self:
         """These options, and `settled` wherever they are silent."""
         given = {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
-        # To name a column overrules having turned its role off, and the other way round.
-        rivals = {name[3:] if name.startswith("no_") else f"no_{name}" for name in given} & DEFAULTS.keys()
-        return replace(settled, **{name: DEFAULTS[name] for name in rivals} | given)
+        overruled = {name for pair in _EITHER if given.keys() & pair for name in pair}
+        return replace(settled, **{name: DEFAULTS[name] for name in overruled} | given)
+
+    def check_agreement(self) -> None:
+        for one, other in _EITHER:
+            if getattr(self, one) and getattr(self, other):
+                raise InputError("Give ", Option(one), " or ", Option(other), ", not both.")
+
+    @property
+    def weighed_by(self) -> str | None:
+        return self.weight or self.count
 
     def for_parsing(self) -> Self:
         """Only those that decide what table a file's bytes make."""

@@ -299,3 +299,9 @@ def test_several_labels_agree_together_and_alone(lazy, monkeypatch, tmp_path):
         evaluate_frame(lazy(rows))
     ours, theirs = (evaluate_frame(frame, positive="spam").summary(0.3) for frame in (lazy(rows), rows))
     assert_same(ours["metrics"], theirs["metrics"])
+
+
+def test_one_hot_labels_are_refused_with_a_remedy(lazy):
+    rows = pa.table({"true_cat": LABEL, "true_dog": 1 - LABEL, "score": SCORE})
+    with pytest.raises(InputError, match="each row's class in one column"):
+        evaluate_frame(lazy(rows), positive="cat")

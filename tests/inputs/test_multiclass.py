@@ -2,6 +2,7 @@ import pytest
 
 from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.options import Question
+from evaluator.notices import InputError
 from tests.inputs.examples import cases, codes, read
 
 PETS = ("bird", "cat", "dog")
@@ -112,3 +113,12 @@ def test_a_predicted_na_can_be_left_out():
 def test_none_has_its_place_among_unnamed_scores(content):
     found = read(content).predictions
     assert (found.classes, found.probabilities.diagonal().tolist()) == (("Mild", "None", "Severe"), [0.8] * 3)
+
+
+@pytest.mark.parametrize("names", [["prob_cat"], ["cat"], ["cat", "prob_cat"]])
+def test_one_class_is_reversed_by_its_name_or_by_its_column(names):
+    content = csv("label,prob_bird,prob_cat,prob_dog", "{y},{0},{1},{2}")
+    dataset = read(content, positive="cat", reverse=names)
+    assert cases(dataset) == ([False, True, False, True, False], [0.8, 0.6, 0.7, 0.2, 0.5])
+    with pytest.raises(InputError, match="'prob_dog', which is not one of 'cat'"):
+        read(content, positive="cat", reverse=["prob_dog"])

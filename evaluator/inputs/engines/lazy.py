@@ -11,6 +11,7 @@ from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.labels import label_key
 from evaluator.inputs.cells.names import rules_for
 from evaluator.inputs.cells.numbers import MISSING_WORDS
+from evaluator.inputs.conversions import with_reversed
 from evaluator.inputs.dataset import AnyDataset
 from evaluator.inputs.engines.counting import Query, count
 from evaluator.inputs.engines.dialects import Lazy, by_position, engine_errors, fetch
@@ -22,7 +23,6 @@ from evaluator.inputs.engines.vectors import with_vector_opened
 from evaluator.inputs.limits import NeedsRows, check_width
 from evaluator.inputs.multilabel.assembling import find_layout
 from evaluator.inputs.options import Question, ReadOptions
-from evaluator.inputs.roles.building import with_reversed
 from evaluator.inputs.roles.class_columns import probability_total
 from evaluator.inputs.roles.settling import Roles
 from evaluator.inputs.structure.conditions import filter_notice
@@ -74,6 +74,8 @@ def _settled(rows: Rows, head: Table, options: ReadOptions, notices: list[Notice
     roles = _roles(head, options)
     options = replace(roles.options, id=None)
     notices += roles.notices
+    if options.truth not in rows.places:
+        raise NeedsRows("true labels that are spread over columns", "Put each row's class in one column")
     if options.score_means == "classes":
         options = _positive_column(rows.frame, rows.places, roles, notices)
     amounts = dict.fromkeys(head.column(column, "amount").name for column in options.amount)

@@ -64,20 +64,22 @@ class Counter:
         return described(dataset, self.columns, _side_by_side(unlabelled) if unlabelled else None)
 
     @property
-    def _weight(self) -> str | None:
-        return self.options.weight or self.options.count
-
-    @property
     def _used(self) -> list[str]:
         options = self.options
-        return [name for name in (options.truth, options.predicted, *options.scores, self._weight) if name]
+        return [
+            name for name in (options.truth, options.predicted, *options.scores, options.weighed_by) if name
+        ]
 
     def _check(self, rows: Rows, kept: list[str]) -> None:
         if len({*self._used, *kept}) < len(self._used) + len(kept):
             raise NeedsRows("one column in two roles", "Give each role a column of its own")
         schema, options = rows.frame.collect_schema(), self.options
         rivals = options.scores if len(options.scores) > 1 else ()
-        for what, names in (("weights", [self._weight]), ("amounts", options.amount), ("models", rivals)):
+        for what, names in (
+            ("weights", [options.weighed_by]),
+            ("amounts", options.amount),
+            ("models", rivals),
+        ):
             for name in filter(None, names):
                 if not ((kind := schema[rows.places[name]]).is_numeric() or kind == nw.Boolean):
                     raise NeedsRows(f"{what} as text", f"Cast {quoted(name)} to numbers")
@@ -91,7 +93,7 @@ class Counter:
             rows.frame.with_columns(period.key) if period else rows.frame,
             keys,
             score and places[score],
-            self._weight and places[self._weight],
+            options.weighed_by and places[options.weighed_by],
             sampled=options.weight is not None,
             amounts=[places[name] for name in options.amount],
             rivals=[places[name] for name in options.scores if name != score],

@@ -98,9 +98,8 @@ def labelled_dataset(layout: Layout, table: Table | None = None) -> MultilabelDa
 
 def _weights(layout: Layout) -> Floats | None:
     options, rows = layout.options, layout.rows
-    if options.weight and options.count:
-        raise InputError("Give ", Option("weight"), " or ", Option("count"), ", not both.")
-    if rows is None or (name := options.weight or options.count) is None:
+    options.check_agreement()
+    if rows is None or (name := options.weighed_by) is None:
         return None
     if name not in rows:
         raise InputError(

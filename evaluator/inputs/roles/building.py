@@ -1,6 +1,5 @@
 """From a table with settled roles to a dataset."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +9,11 @@ from evaluator.inputs.cells.decimals import complement
 from evaluator.inputs.cells.labels import negative_name
 from evaluator.inputs.conversions import (
     LABELS_ONLY,
-    inverted,
     one_vs_rest,
     one_vs_rest_notice,
     reversal,
     reversed_scores,
+    with_reversed,
 )
 from evaluator.inputs.dataset import AnyDataset, Dataset, MulticlassDataset
 from evaluator.inputs.limits import NeedsRows
@@ -42,14 +41,6 @@ def build_dataset(table: Table, options: ReadOptions) -> AnyDataset:
         table = filtered(table, options.where)
         dataset = _read(table, replace(options, reverse=()))
     return with_reversed(dataset, options.reverse)
-
-
-def with_reversed(dataset: AnyDataset, models: Iterable[str]) -> AnyDataset:
-    for name in dict.fromkeys(models):
-        if not isinstance(dataset, Dataset) or dataset.labels_only:
-            raise InputError(Option("reverse"), " needs scores for one positive class.")
-        dataset = inverted(dataset, name)
-    return dataset
 
 
 def _read(table: Table, options: ReadOptions) -> AnyDataset:

@@ -114,10 +114,9 @@ class Roles:
                 self._set(**{option: self._named(name, option)})
         self._set(scores=tuple(dict.fromkeys(self._named(name, "scores") for name in self.options.scores)))
         options = self.options
+        options.check_agreement()
         if options.truth is not None and options.truth in (*options.scores, options.predicted):
             raise InputError(f"Column {quoted(options.truth)} cannot be both the truth and the prediction.")
-        if options.weight is not None and options.count is not None:
-            raise InputError("Give ", Option("weight"), " or ", Option("count"), ", not both.")
 
     def _named(self, name: str, option: str) -> str:
         """Where a submission and its file of true labels share a name, an output is the submission's."""

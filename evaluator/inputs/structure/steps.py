@@ -109,11 +109,10 @@ def narrowed(dataset: SameKind, condition: str) -> SameKind:
 
 def find_columns(rows: pd.DataFrame, options: ReadOptions) -> dict[str, str]:
     """By role: those that were given, and then any split, folds and time that the values show."""
+    options.check_agreement()
     columns = {}
     for role in (*ROLES, "models_in"):
         if (name := getattr(options, role)) is not None:
-            if getattr(options, f"no_{role}", False):
-                raise InputError("Give ", Option(role), " or ", Option(f"no_{role}"), ", not both.")
             columns[role] = column_named(name, list(rows.columns), role)
     for role, find in (
         ("split", lambda free: next((name for name in free if may_be_split(rows[name])), None)),
