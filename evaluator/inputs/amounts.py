@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.cells.labels import label_key
+from evaluator.inputs.cells.labels import find_name
 from evaluator.inputs.dataset import Dataset, Source
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.table import numbered
@@ -69,10 +69,7 @@ def _read(source: Source, column: str) -> tuple[Floats, Floats | None, pd.Index 
         written.refuse(np.abs(values) > LARGEST, f"is over the limit of {LARGEST:g} for an amount")
         return np.where(np.abs(values) < SMALLEST, 0, values), None, written.cells.index
     summed = source.lines.amounts
-    alike = (
-        [column] if column in summed else [name for name in summed if label_key(name) == label_key(column)]
-    )
-    if len(alike) != 1:
+    if (name := find_name(column, summed)) is None:
         raise NeedsRows(f"costs from {quoted(column)} afterwards", "Read it with that as ", Option("amount"))
-    means, squares = (part[source.needed_rows().index] for part in summed[alike[0]])
+    means, squares = (part[source.needed_rows().index] for part in summed[name])
     return means, squares, None

@@ -10,6 +10,7 @@ import numpy as np
 
 from evaluator.inputs.cells.decimals import complement
 from evaluator.inputs.cells.labels import Classes, choose_positive, negative_name
+from evaluator.inputs.cells.numbers import are_shares
 from evaluator.inputs.dataset import AnyDataset, Dataset, MulticlassDataset, Source
 from evaluator.notices import InputError, Notice, Option, listed, quoted
 from evaluator.stats.arrays import Floats
@@ -120,12 +121,8 @@ def _inverted_like(rows: Dataset, name: str, evaluated: Dataset) -> Dataset:
     model, theirs = rows.models[name], evaluated.models[name]
     if model.tally:
         return inverted(rows, name)
-    score = complement(model.score) if _are_shares(theirs.score) else 0.0 - model.score
+    score = complement(model.score) if are_shares(theirs.score) else 0.0 - model.score
     return replace(rows, models={**rows.models, name: replace(model, score=score)})
-
-
-def _are_shares(scores: Floats) -> bool:
-    return bool(scores.min() >= 0 and scores.max() <= 1)
 
 
 def _toggled(items: tuple[Any, ...], item: object) -> tuple[Any, ...]:
@@ -135,12 +132,12 @@ def _toggled(items: tuple[Any, ...], item: object) -> tuple[Any, ...]:
 
 def reversal(*scores: Floats) -> Step:
     """What `reversed_scores` does to these."""
-    return "complement" if all(map(_are_shares, scores)) else "minus"
+    return "complement" if all(map(are_shares, scores)) else "minus"
 
 
 def reversed_scores(name: str, scores: Floats) -> tuple[Floats, Notice]:
     text = f"Lower {quoted(name)} means positive, so the score used is"
-    if not _are_shares(scores):
+    if not are_shares(scores):
         return 0.0 - scores, Notice("scores_inverted", f"{text} minus its value.")
     ties = len(np.unique(scores[scores < _LOST_BESIDE_ONE])) > 1
     rounding = f" Values below {_LOST_BESIDE_ONE:g} may then tie." if ties else ""

@@ -1,20 +1,22 @@
 """What reading gives: checked predictions, with the names and notices that every view states."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 import pandas as pd
 
 from evaluator.inputs.cells.columns import Column
-from evaluator.inputs.cells.labels import label_key
-from evaluator.inputs.cells.values import is_text, values_of
+from evaluator.inputs.cells.labels import find_name
+from evaluator.inputs.cells.text import is_text
+from evaluator.inputs.cells.values import values_of
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.options import COLUMN_OPTIONS, ReadOptions
 from evaluator.inputs.own_calls import OwnCalls
 from evaluator.inputs.structure.record import Structure
+from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Notice, Option, listed, quoted
-from evaluator.stats.arrays import Floats
+from evaluator.stats.arrays import Floats, Ints
 from evaluator.stats.effort import once_each
 from evaluator.stats.groups.grouping import MAX_GROUPS, Grouping, split
 from evaluator.stats.labels.label_rows import LabelPredictions
@@ -57,6 +59,23 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     structure: Structure = field(default_factory=Structure)
 
+    @classmethod
+    def of(
+        cls, table: Table, options: ReadOptions, rows: pd.DataFrame | None, notices: Iterable[Notice]
+    ) -> Self:
+        return cls(
+            name=table.name,
+            digest=table.digest,
+            rows=rows,
+            file_rows=table.frame.index,
+            likely_decimal=table.likely_decimal,
+            id_column=options.id,
+            group_column=options.group,
+            dropped=table.dropped,
+            notices=tuple(dict.fromkeys([*table.notices, *notices])),
+            options=options,
+        )
+
     @once_each
     def grouping(self, column: str) -> Grouping:
         values, cells = self.column(column), self.written(column).cells
@@ -76,12 +95,11 @@ class Source:
     def written(self, name: str) -> Column:
         """The column with this name, in any letter case."""
         rows = pd.DataFrame() if self.lines and self.rows is None else self.needed_rows()
-        alike = [name] if name in rows else [each for each in rows if label_key(each) == label_key(name)]
-        if not alike and self.lines:
+        if (found := find_name(name, rows.columns)) is not None:
+            return Column(found, rows[found], self.likely_decimal)
+        if self.lines:
             raise NeedsRows(f"groups by {quoted(name)} afterwards", "Read it with that as ", Option("group"))
-        if len(alike) != 1:
-            raise InputError(f"There is no column {quoted(name)}. The columns are {listed(rows.columns)}.")
-        return Column(alike[0], rows[alike[0]], self.likely_decimal)
+        raise InputError(f"There is no column {quoted(name)}. The columns are {listed(rows.columns)}.")
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -150,3 +168,28 @@ class MultilabelDataset:
 
 
 AnyDataset = Dataset | MulticlassDataset | MultilabelDataset
+SameKind = TypeVar("SameKind", bound=AnyDataset)
+
+
+def with_predictions(dataset: SameKind, change: Callable[[Any], Any]) -> SameKind:
+    if isinstance(dataset, Dataset):
+        return replace(dataset, models={name: change(model) for name, model in dataset.models.items()})
+    return replace(dataset, predictions=change(dataset.predictions))
+
+
+def with_source(dataset: SameKind, **changes: Any) -> SameKind:
+    return replace(dataset, source=replace(dataset.source, **changes))
+
+
+def take(dataset: SameKind, rows: Ints) -> SameKind:
+    taken = with_predictions(dataset, lambda predictions: predictions.take(rows))
+    return with_source(taken, rows=dataset.source.needed_rows().iloc[rows])
+
+
+def noting(dataset: SameKind, *notices: Notice, **found: Any) -> SameKind:
+    """With more notices, and more of its `Structure`. Columns are added to those known."""
+    source = dataset.source
+    found["columns"] = {**source.structure.columns, **found.get("columns", {})}
+    return with_source(
+        dataset, notices=(*source.notices, *notices), structure=replace(source.structure, **found)
+    )

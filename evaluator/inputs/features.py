@@ -8,6 +8,7 @@ import pandas as pd
 
 from evaluator.inputs.cells.text import as_pandas
 from evaluator.inputs.files.frames import with_index_as_columns
+from evaluator.inputs.from_arrays import check_lengths
 from evaluator.inputs.structure.conditions import column_named
 from evaluator.inputs.table import distinct_names
 from evaluator.notices import InputError
@@ -22,10 +23,7 @@ class Features:
         if isinstance(y, str) or not (isinstance(y, Sized) and (isinstance(X, Sized) or hasattr(X, "shape"))):
             raise InputError("Give the model, then its features as X, then the true labels themselves as y.")
         frame, rows = _as_frame(X), len(y)
-        if (size := X.shape[0] if hasattr(X, "shape") else len(X)) != rows:
-            raise InputError(f"The numbers of rows differ: X has {size:,}, y has {rows:,}.")
-        if not rows:
-            raise InputError("There are no rows of data.")
+        check_lengths({"X": X.shape[0] if hasattr(X, "shape") else len(X), "y": rows})
         is_numbered = frame.index.dtype.kind in "iu" and frame.index.is_unique and len(frame) == rows
         #: Each row's number: the frame's own, if it has them.
         self.index = frame.index if is_numbered else pd.RangeIndex(rows)
@@ -41,10 +39,7 @@ class Features:
     def aligned(self, values: Any, what: str) -> pd.Series:
         """A copy, paired with the rows by position."""
         cells = as_series(values, what)
-        if len(cells) != len(self.index):
-            raise InputError(
-                f"The numbers of rows differ: y has {len(self.index):,}, {what} has {len(cells):,}."
-            )
+        check_lengths({"y": len(self.index), what: len(cells)})
         return cells.set_axis(self.index).copy()
 
     def free(self, name: object, otherwise: str, taken: Collection[str] = ()) -> str:

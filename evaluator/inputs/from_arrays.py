@@ -1,16 +1,18 @@
 """Datasets from arrays that are already in memory."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.decimals import widened
 from evaluator.inputs.cells.labels import spelling
 from evaluator.inputs.cells.numbers import overshoots
 from evaluator.inputs.cells.text import as_pandas
-from evaluator.inputs.dataset import AnyDataset, Dataset
+from evaluator.inputs.dataset import AnyDataset, Dataset, noting, with_source
 from evaluator.inputs.multilabel.assembling import labelled_dataset
 from evaluator.inputs.multilabel.layout import Layout, is_multilabel
 from evaluator.inputs.multilabel.one_label import one_label
@@ -18,6 +20,7 @@ from evaluator.inputs.multilabel.wide import parted
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.roles.building import build_dataset
 from evaluator.inputs.table import Table, distinct_names
+from evaluator.inputs.weights import checked_weights
 from evaluator.notices import InputError, Notice
 from evaluator.stats.origin import Origin
 from evaluator.stats.predictions import Predictions
@@ -41,11 +44,7 @@ def from_arrays(
         for name, values in given.items()
         if values is not None or name != "sample_weight"
     }
-    if len({len(array) for array in arrays.values()}) > 1:
-        lengths = ", ".join(f"{name} has {len(array):,}" for name, array in arrays.items())
-        raise InputError(f"The numbers of rows differ: {lengths}.")
-    if not len(arrays["y_true"]):
-        raise InputError("There are no rows of data.")
+    check_lengths({name: len(array) for name, array in arrays.items()})
     dataset: AnyDataset | None
     name = None if positive is None else spelling(positive)
     options = ReadOptions(positive=name, stray_labels=stray_labels, multilabel=multilabel)
@@ -54,8 +53,15 @@ def from_arrays(
     else:
         dataset = _from_clean(**arrays) if name in (None, "1", "True") else None
         dataset = dataset or _by_the_rules(arrays, _headings(y_score), options)
-    notices = (*dataset.source.notices, *order_notices(y_true, y_score))
-    return replace(dataset, source=replace(dataset.source, rows=None, notices=notices))
+    return noting(with_source(dataset, rows=None), *order_notices(y_true, y_score))
+
+
+def check_lengths(lengths: Mapping[str, int]) -> None:
+    if len(set(lengths.values())) > 1:
+        each = ", ".join(f"{name} has {rows:,}" for name, rows in lengths.items())
+        raise InputError(f"The numbers of rows differ: {each}.")
+    if not any(lengths.values()):
+        raise InputError("There are no rows of data.")
 
 
 def _as_array(name: str, values: Any) -> Any:
@@ -80,7 +86,7 @@ def _as_array(name: str, values: Any) -> Any:
 
 def _from_clean(y_true: Any, y_score: Any, sample_weight: Any = None) -> Dataset | None:
     """The usual input, for which the rules have nothing to decide: 0 and 1, and finite numbers."""
-    if not (_is_plain(y_true, "biuf") and _is_plain(y_score, "biuf")):
+    if not (_is_plain(y_true) and _is_plain(y_score)):
         return None
     kind = y_true.dtype.kind
     is_positive = y_true.copy() if kind == "b" else y_true == 1
@@ -93,19 +99,18 @@ def _from_clean(y_true: Any, y_score: Any, sample_weight: Any = None) -> Dataset
         return None
     weight = None
     if sample_weight is not None:
-        if not (
-            _is_plain(sample_weight, "biuf") and sample_weight.min() >= 0 and 0 < sample_weight.max() < np.inf
-        ):
+        if not (_is_plain(sample_weight) and np.isfinite(sample_weight).all()):
             return None
-        weight = widened(sample_weight)
+        column = Column("sample_weight", pd.Series(sample_weight, copy=False))
+        weight = checked_weights(column, widened(sample_weight), False, slice(None))
     positive, negative = ("True", "False") if kind == "b" else ("1", "0")
     origin = Origin(values=y_score if y_score.dtype == np.float32 else None)
     predictions = Predictions(is_positive, widened(y_score), weight, weight is not None, origin=origin)
     return Dataset(positive=positive, negative=negative, models={"y_score": predictions})
 
 
-def _is_plain(array: Any, kinds: str) -> bool:
-    return isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype.kind in kinds
+def _is_plain(array: Any) -> bool:
+    return isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype.kind in "biuf"
 
 
 def _headings(values: Any) -> tuple[str, ...]:
@@ -155,7 +160,7 @@ def _from_matrices(
         return _by_the_rules(
             arrays | {"y_true": classes, "y_score": scores}, labels, replace(options, multilabel="no")
         )
-    dataset = labelled_dataset(layout)
+    dataset = labelled_dataset(layout, Table(frame=pd.DataFrame()))
     return dataset if options.positive is None else one_label(dataset, options.positive)
 
 
@@ -183,10 +188,8 @@ def _by_the_rules(arrays: dict[str, Any], headings: Any, options: ReadOptions) -
             raise
         # The caller's order is the documented one, so a doubt about it does not stop them.
         dataset = build_dataset(table, replace(options, class_order=question.choices[-1]))
-        doubt = Notice(
-            "class_order", *question.asked.parts, " They are read in the sorted order of the classes."
-        )
-        return replace(dataset, source=replace(dataset.source, notices=(*dataset.source.notices, doubt)))
+        text = " They are read in the sorted order of the classes."
+        return noting(dataset, Notice("class_order", *question.asked.parts, text))
 
 
 def order_notices(y_true: Any, y_score: Any) -> list[Notice]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.labels import STRAY, Classes, choose_positive, spelling
-from evaluator.inputs.dataset import AnyDataset, MultilabelDataset
+from evaluator.inputs.dataset import AnyDataset, MultilabelDataset, noting, with_predictions, with_source
 from evaluator.inputs.estimators import (
     NO_FOLD,
     ModelScores,
@@ -20,13 +20,12 @@ from evaluator.inputs.estimators import (
 )
 from evaluator.inputs.features import Features, as_series
 from evaluator.inputs.from_arrays import from_arrays, order_notices
-from evaluator.inputs.keywords import read_options
+from evaluator.inputs.keywords import check_keywords, read_options
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.roles.building import build_dataset
 from evaluator.inputs.roles.class_columns import in_one_line
 from evaluator.inputs.structure.conditions import column_named
 from evaluator.inputs.structure.folds import MOST_FOLDS
-from evaluator.inputs.structure.rows import noting, with_predictions, with_source
 from evaluator.inputs.structure.steps import structured
 from evaluator.inputs.structure.subjects import has_one_label, subject_codes
 from evaluator.inputs.table import Table
@@ -48,9 +47,7 @@ def from_model(
     keywords: Mapping[str, Any],
 ) -> AnyDataset:
     """A mapping of models is a comparison. The features take no part in reading the truth and the scores."""
-    if unknown := [keyword for keyword in keywords if keyword not in _KEYWORDS]:
-        known = ", ".join(("positive", "cv", "sample_weight", "extra", *_KEYWORDS))
-        raise InputError(f"There is no keyword {listed(unknown)}. There are: {known}.")
+    check_keywords(keywords, ("positive", "cv", "sample_weight", "extra", *_KEYWORDS))
     features = Features(X, y, extra, list(map(str, model)) if isinstance(model, Mapping) else ())
     named = {role: features.named(role, keywords[role]) for role in _COLUMNS if role in keywords}
     options = read_options((), {**keywords, **named, "positive": positive})

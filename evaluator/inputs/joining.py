@@ -17,6 +17,7 @@ from evaluator.inputs.cells.names import rules_for
 from evaluator.inputs.cells.text import TEXT
 from evaluator.inputs.cells.values import exact_numbers
 from evaluator.inputs.dataset import AnyDataset, Dataset
+from evaluator.inputs.files.frames import as_records
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.table import TRUE_CLASS, Table, distinct_names, submitted
 from evaluator.notices import InputError, Notice, Option, Part, Private, listed, quoted
@@ -72,17 +73,17 @@ def join_truth(predictions: Table, truth: Table, options: ReadOptions) -> Table:
         raise InputError("A count table has its true labels already, and no ids to join on.")
     files, labels = [predictions.name, truth.name], truth.frame
     if options.pair_rows:
-        (left, right), dropped, notices = _by_position([predictions.frame.index, labels.index], files)
+        _check_lengths([predictions.rows, truth.rows], files)
+        frame, dropped, notices = predictions.frame, 0, list[Notice]()
     else:
         own, theirs = _ids(predictions, truth, options)
         (left, right), dropped, notices = _match([own.cells, theirs.cells], files)
-        labels = labels.drop(columns=theirs.name)
-    frame = predictions.frame.iloc[left]
-    labels = labels.iloc[right].set_axis(frame.index)
+        frame, labels = predictions.frame.iloc[left], labels.drop(columns=theirs.name).iloc[right]
+    labels = labels.set_axis(frame.index)
     # No column of either file is lost, unless it is a mere copy. The name stays with the true labels.
     for shared in frame.columns.intersection(labels.columns):
         column = truth.columns[shared]
-        may_be_truth = column.role in (None, "truth") and (column.holds("labels") or column.sample.ndim > 1)
+        may_be_truth = column.role in (None, "truth") and (column.holds("labels") or column.is_vector)
         is_truth = may_be_truth or shared == options.truth or labels.shape[1] == 1
         if not _as_text(frame[shared]).equals(_as_text(labels[shared])):
             if is_truth:  # a submission gives its predictions the name of the truth
@@ -136,11 +137,7 @@ def join_negatives(positives: Table, negatives: Table) -> Table:
 def _as_column(frame: pd.DataFrame) -> pd.DataFrame:
     """A list may be written along one line."""
     is_a_line = len(frame) == 1 and frame.columns[0] == "column 1"
-    return (
-        pd.DataFrame({"column 1": frame.iloc[0].array}, pd.RangeIndex(1, frame.size + 1))
-        if is_a_line
-        else frame
-    )
+    return as_records(frame.T.set_axis(["column 1"], axis=1)) if is_a_line else frame
 
 
 def join_models(datasets: Sequence[AnyDataset], options: ReadOptions) -> Dataset:
@@ -235,14 +232,8 @@ def _ids(predictions: Table, truth: Table, options: ReadOptions) -> tuple[Column
     text = (
         f"No column is sure to identify a case in both {quoted(predictions.name)} and {quoted(truth.name)}."
     )
-    raise InputError(
-        f"{text} Name it with ",
-        Option("id"),
-        ", and with ",
-        Option("truth_id"),
-        " if the names differ.",
-        *_OR_BY_ROW,
-    )
+    remedy = (" Name it with ", Option("id"), ", and with ", Option("truth_id"), " if the names differ.")
+    raise InputError(text, *remedy, *_OR_BY_ROW)
 
 
 def _may_identify(*columns: Column) -> bool:
@@ -263,12 +254,6 @@ def _check_lengths(lengths: Sequence[int], files: list[str]) -> None:
     if len(set(lengths)) > 1:
         sizes = ", ".join(f"{quoted(file)} has {rows:,}" for file, rows in zip(files, lengths, strict=True))
         raise InputError(Option("pair_rows"), f" needs files with as many rows as each other: {sizes}.")
-
-
-def _by_position(rows: Sequence[pd.Index], files: list[str]) -> tuple[Ints, int, list[Notice]]:
-    """As `_match` gives."""
-    _check_lengths(list(map(len, rows)), files)
-    return np.tile(np.arange(len(rows[0])), (len(rows), 1)), 0, []
 
 
 def _match(ids: Sequence[pd.Series], files: list[str]) -> tuple[Ints, int, list[Notice]]:

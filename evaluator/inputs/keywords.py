@@ -1,7 +1,7 @@
 """Python's arguments as checked options, and errors that name keywords in place of command-line options."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
@@ -33,11 +33,13 @@ def _keyword(arguments: Mapping[str, str], field: str) -> str:
     return arguments.get(field, f"{_KEYWORDS.get(field, field)}=")
 
 
+def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [keyword for keyword in given if keyword not in known]:
+        raise InputError(f"There is no keyword {listed(unknown)}. There are: {', '.join(known)}.")
+
+
 def read_options(score: Any, keywords: Mapping[str, Any]) -> ReadOptions:
-    if unknown := [keyword for keyword in keywords if keyword not in _KEYWORDS.values()]:
-        raise InputError(
-            f"There is no keyword {listed(unknown)}. There are: {', '.join(_KEYWORDS.values())}."
-        )
+    check_keywords(keywords, _KEYWORDS.values())
     given = {name: {**keywords, "score": score}.get(keyword) for name, keyword in _KEYWORDS.items()}
     return ReadOptions(**{name: _checked(name, value) for name, value in given.items() if value is not None})
 

@@ -31,12 +31,9 @@ class OwnCalls:
     def cut(self) -> float:
         """The shortest number that makes the file's calls."""
         low, high = self.highest_passed, self.lowest_flagged
-        middle = (
-            low / 2 + high / 2
-            if math.isfinite(high - low)
-            else high
-            if high < math.inf
-            else low + (abs(low) or 1) / 10
-        )
+        if math.isfinite(high - low):
+            middle = low / 2 + high / 2
+        else:  # the file calls every case the same
+            middle = high if high < math.inf else low + (abs(low) or 1) / 10
         rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
         return next((cut for cut in rounded if low < cut <= high), high)

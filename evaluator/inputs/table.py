@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evaluator.inputs.cells.columns import Column, single_letters
-from evaluator.inputs.cells.labels import label_key
+from evaluator.inputs.cells.labels import find_name, label_key
 from evaluator.inputs.cells.numbers import decimal_mark
-from evaluator.inputs.cells.text import TEXT, with_text
-from evaluator.inputs.cells.values import is_text
+from evaluator.inputs.cells.text import TEXT, is_text, with_text
 from evaluator.inputs.limits import check_width
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.notices import InputError, Notice, Option, Private, listed, quoted
@@ -73,9 +72,7 @@ class Table:
     @cached_property
     def likely_decimal(self) -> str | None:
         """The mark that most numbers in the first rows prove."""
-        text = [
-            cells.iloc[:100] for _, cells in self.frame.iloc[:100, :_COLUMNS_JUDGED].items() if is_text(cells)
-        ]
+        text = [cells for _, cells in self.frame.iloc[:100, :_COLUMNS_JUDGED].items() if is_text(cells)]
         return decimal_mark(pd.concat(text)) if text else None
 
     @cached_property
@@ -88,18 +85,15 @@ class Table:
 
     def column(self, name: str, option: str) -> Column:
         """The column that an option names, in any letter case."""
-        if name in self.columns:
-            return self.columns[name]
-        alike = [column for column in self.columns.values() if label_key(column.name) == label_key(name)]
-        if len(alike) != 1:
+        if (found := find_name(name, self.columns)) is None:
             raise Question(f"{quoted(self.name)} has no column {quoted(name)}.", option, self.columns)
-        return alike[0]
+        return self.columns[found]
 
     def typed(self, options: ReadOptions) -> pd.DataFrame:
         """The frame, with its scores and weights as the numbers that were read. The rest stays as written."""
-        used = [self.columns[name] for name in (*options.scores, options.weight, options.count) if name]
+        used = [self.columns[name] for name in (*options.scores, options.weighed_by) if name]
         numbers = {
-            c.name: c.parsed(options.decimal).values for c in used if is_text(c.cells) and c.sample.ndim == 1
+            c.name: c.parsed(options.decimal).values for c in used if is_text(c.cells) and not c.is_vector
         }
         cells = {name: numbers.get(name, cells) for name, cells in self.frame.items()}
         return pd.DataFrame(cells, self.frame.index, copy=False) if numbers else self.frame
@@ -183,32 +177,30 @@ def distinct_names(names: Iterable[str], notices: list[Notice]) -> list[str]:
 def without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
     if frame.empty or any(dtype == np.int64 for dtype in frame.dtypes):  # which has no empty cell
         return frame
-    blank = np.ones(len(frame), dtype=bool)
-    for name in frame.columns[np.argsort([dtype.kind == "O" for dtype in frame.dtypes], kind="stable")]:
-        blank &= _blank(frame[name])  # numbers come first, and mostly settle it
-        if not blank.any():
-            return frame
-    return frame[~blank]
+    numbers_first = np.argsort([dtype.kind == "O" for dtype in frame.dtypes], kind="stable")  # the quickest
+    blank = _in_every(_blank(frame[name]) for name in frame.columns[numbers_first])
+    return frame if blank is None else frame[~blank]
 
 
 def _without_repeated_header(frame: pd.DataFrame, notices: list[Notice]) -> pd.DataFrame:
     """Files that were strung together keep their headers."""
     names = [name for name in frame.columns if not name.startswith("Unnamed")]
-    if (
-        len(names) < 2
-        or frame.empty
-        or not all(isinstance(dtype, pd.StringDtype) for dtype in frame.dtypes[names])
-    ):
+    if len(names) < 2 or not all(isinstance(dtype, pd.StringDtype) for dtype in frame.dtypes[names]):
         return frame
-    repeats = np.ones(len(frame), dtype=bool)
-    for name in names:
-        repeats &= frame[name].eq(name).to_numpy(bool, na_value=False)
-        if not repeats.any():
-            return frame
-    notices.append(
-        Notice("not_cases", f"Left out {numbered(frame.index[repeats])}, where the header is repeated.")
-    )
+    if (repeats := _in_every(frame[name].eq(name).to_numpy(bool, na_value=False) for name in names)) is None:
+        return frame
+    text = f"Left out {numbered(frame.index[repeats])}, where the header is repeated."
+    notices.append(Notice("not_cases", text))
     return frame[~repeats]
+
+
+def _in_every(columns: Iterable[Bools]) -> Bools | None:
+    """The rows that every column marks, or None as soon as there can be none."""
+    marked: Bools
+    for marked in accumulate(columns, np.logical_and):
+        if not marked.any():
+            return None
+    return marked
 
 
 def _without_closing_rows(frame: pd.DataFrame, notices: list[Notice]) -> pd.DataFrame:

@@ -11,8 +11,8 @@ import pandas as pd
 
 from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.labels import Classes, find_classes
-from evaluator.inputs.cells.text import TEXT
-from evaluator.inputs.cells.values import is_text, values_of
+from evaluator.inputs.cells.text import TEXT, is_text
+from evaluator.inputs.cells.values import values_of
 from evaluator.inputs.dataset import Dataset, Source
 from evaluator.inputs.estimators import folds_of, out_of_fold_scores
 from evaluator.inputs.examples.demo import DemoSettings, logistic_regression
@@ -55,7 +55,7 @@ def likely_features(table: Table, target: str) -> list[str]:
         if name != target
         and column.role != "id"
         and len(column.keys) > 1
-        and column.sample.ndim == 1
+        and not column.is_vector
         and column.cells.dtype.kind not in "mM"
         and (column.holds("numbers") or len(column.keys) <= min(_MOST_KINDS, table.rows / 2))
     ]

@@ -103,3 +103,18 @@ def test_a_frame_follows_the_rules_of_a_file_and_is_left_alone():
     dataset = from_frame(frame, ReadOptions())
     assert (cases(dataset), dataset.source.id_column) == ((TRUTH, SCORES), "id")
     assert frame.equals(before)
+
+
+@pytest.mark.parametrize("truth", [TRUTH, WORDS])
+@pytest.mark.parametrize(
+    ("weight", "words"), [(1e300, "over the limit"), (1e-300, "Scale them up"), (0, "zero")]
+)
+def test_weights_are_checked_alike_whatever_the_labels(truth, weight, words):
+    with pytest.raises(InputError, match=words):
+        from_arrays(truth, SCORES, sample_weight=np.full(len(TRUTH), weight))
+
+
+def test_some_case_with_a_known_label_must_have_weight():
+    truth, scores = [[1, 1], [0, 1], [np.nan, np.nan]], [[0.9, 0.8], [0.2, 0.7], [0.5, 0.5]]
+    with pytest.raises(InputError, match="weight of zero"):
+        from_arrays(truth, scores, sample_weight=[0, 0, 1])

@@ -1,19 +1,18 @@
 """One column: what a sample says it holds, and all of it read as labels or as numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from evaluator.inputs.cells.labels import MISSING, Classes, is_whole_number, label_key, spelling
 from evaluator.inputs.cells.names import NameRule, rules_for
-from evaluator.inputs.cells.numbers import MISSING_WORDS, OVERSHOOT, Numbers, as_arrow, parse_numbers
-from evaluator.inputs.cells.text import TEXT
-from evaluator.inputs.cells.values import is_text, parse_amounts, values_of
+from evaluator.inputs.cells.numbers import MISSING_WORDS, OVERSHOOT, Numbers, parse_numbers
+from evaluator.inputs.cells.text import as_arrow, hashable, is_text, mapped, sample_of
+from evaluator.inputs.cells.values import parse_amounts
 from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.inputs.options import Question
 from evaluator.notices import InputError, Part, quoted
@@ -78,7 +77,7 @@ class Column:
             case "numbers":
                 return bool(known.size)
             case "fractions":
-                return self.sample.ndim > 1 or bool(known.size and np.mean(known != np.rint(known)) > 0.05)
+                return self.is_vector or bool(known.size and np.mean(known != np.rint(known)) > 0.05)
             case "counts":
                 return bool(known.size and known.min() >= 0) and not self.holds("fractions")
             case "codes":
@@ -96,29 +95,32 @@ class Column:
             return np.full(len(numbers.values), np.nan)
         return numbers.values
 
+    @property
+    def is_vector(self) -> bool:
+        return self.sample.ndim > 1
+
     @cached_property
     def sample_codes(self) -> Ints:
         """The sampled rows as numbers that are equal where the labels are, and -1 for no label."""
-        codes, values = pd.factorize(_hashable(self.sampled_cells))
+        codes, values = pd.factorize(hashable(self.sampled_cells))
         keys = [None if (key := label_key(value)) in ("", "?", "nan") else key for value in values]
         return np.asarray(np.append(pd.factorize(np.array(keys, dtype=object))[0], -1)[codes])
 
     def sample_classes(self, classes: Classes) -> Ints:
         """Each sampled row's class, or else MISSING or STRAY."""
-        codes, values = pd.factorize(_hashable(self.sampled_cells))
-        return np.asarray(np.take([*map(classes.code, values), MISSING], codes))
+        return mapped(self.sampled_cells, classes.code)
 
     @cached_property
     def keys(self) -> frozenset[str]:
         """The sample's distinct labels."""
-        return frozenset(map(label_key, _hashable(self.sampled_cells).dropna().unique())) - {""}
+        return frozenset(map(label_key, hashable(self.sampled_cells).dropna().unique())) - {""}
 
     @cached_property
     def never_repeats(self) -> bool:
         rows = len(self.sampled_cells)
         # With a thousand classes, a sample of a thousand rows may still be one of each.
         return _ENOUGH_TO_REPEAT <= rows == len(self.keys) and (
-            rows == len(self.cells) or _hashable(self.cells).nunique() > MAX_CLASSES
+            rows == len(self.cells) or hashable(self.cells).nunique() > MAX_CLASSES
         )
 
     @cached_property
@@ -127,8 +129,8 @@ class Column:
 
     @cached_property
     def labels(self) -> Labels:
-        cells = _hashable(self.cells)
-        values = _hashable(self.sampled_cells).dropna().unique().tolist()
+        cells = hashable(self.cells)
+        values = hashable(self.sampled_cells).dropna().unique().tolist()
         if len(values) == 2 and self._repeats is None:  # usual, and two comparisons beat hashing every row
             if (letters := single_letters(cells)) is not None:
                 matches = [letters == ord(value) for value in values]
@@ -140,11 +142,6 @@ class Column:
         codes, distinct = pd.factorize(cells)
         values, sizes = distinct.tolist(), np.bincount(codes + 1, self._repeats)[1:].astype(int).tolist()
         return Labels(values, codes, dict(zip(values, sizes, strict=True)))
-
-    @cached_property
-    def values(self) -> pd.Series:
-        """Every row as what it stands for: a number, a time or else text."""
-        return values_of(self.cells, likely=self._likely_decimal)
 
     def parsed(self, decimal: str | None) -> Numbers:
         if decimal not in self._parsed:
@@ -187,15 +184,7 @@ class Column:
 
     @cached_property
     def sampled_cells(self) -> pd.Series:
-        """The same rows of every column, from all over the table."""
-        if len(self.cells) <= _SAMPLE_ROWS:
-            return self.cells
-        if is_text(self.cells):  # Arrow would copy all its text to take rows from several chunks
-            text = as_arrow(self.cells)
-            pieces = _sampled_in_chunks(tuple(map(len, text.chunks)))
-            taken = pa.concat_arrays([text.chunk(chunk).take(places) for chunk, places in pieces])
-            return pd.Series(self.cells.dtype.__from_arrow__(taken), copy=False)
-        return self.cells.iloc[_sampled_rows(len(self.cells))]
+        return sample_of(self.cells, _SAMPLE_ROWS)
 
     @cached_property
     def _known_numbers(self) -> Floats:
@@ -222,24 +211,3 @@ def single_letters(cells: pd.Series) -> NDArray[np.uint8] | None:
             return None
         parts.append(np.frombuffer(letters or b"", np.uint8)[starts[0] : starts[-1]])
     return np.concatenate(parts)
-
-
-@lru_cache(maxsize=8)
-def _sampled_rows(rows: int) -> Ints:
-    return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))
-
-
-@lru_cache(maxsize=8)
-def _sampled_in_chunks(lengths: tuple[int, ...]) -> list[tuple[int, pa.Array]]:
-    """Each chunk that has sampled rows, and their places in it."""
-    starts, rows = np.cumsum([0, *lengths]), _sampled_rows(sum(lengths))
-    pieces = np.split(rows, np.searchsorted(rows, starts[1:-1]))
-    return [(chunk, pa.array(piece - starts[chunk])) for chunk, piece in enumerate(pieces) if len(piece)]
-
-
-def _hashable(cells: pd.Series) -> pd.Series:
-    """Cells of mixed or nested types, as text."""
-    is_nested = isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind == "O"
-    if cells.dtype == object or is_nested:
-        return cells.astype(TEXT)
-    return cells.astype(np.float32) if cells.dtype == np.float16 else cells

@@ -54,6 +54,12 @@ def label_key(value: object) -> str:
     return key.removesuffix(".") or key
 
 
+def find_name(wanted: str, names: Collection[str]) -> str | None:
+    """The name itself, or else the only one that is the same in another letter case or spelling."""
+    alike = [wanted] if wanted in names else [name for name in names if label_key(name) == label_key(wanted)]
+    return alike[0] if len(alike) == 1 else None
+
+
 def is_whole_number(name: str) -> bool:
     return re.fullmatch(r"-?[0-9]{1,18}", name) is not None
 

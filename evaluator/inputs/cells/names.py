@@ -82,6 +82,15 @@ def says(name: str, pattern: str) -> bool:
     return re.search(rf"\b(?:{pattern})\b", " ".join(words(name))) is not None
 
 
+def is_named(name: str, pattern: str) -> bool:
+    """Whether the whole name fits, in lower case and with its words apart."""
+    return re.fullmatch(pattern, " ".join(words(name))) is not None
+
+
+def may_have_role(name: str, *roles: str) -> bool:
+    return any(rule.role in roles for rule in rules_for(name))
+
+
 def rules_for(name: str) -> tuple[NameRule, ...]:
     spaced = " ".join(words(name))
     return tuple(rule for rule in RULES if re.search(rf"\b(?:{rule.pattern})\b", spaced))

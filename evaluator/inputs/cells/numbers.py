@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evaluator.inputs.cells.decimals import from_percent, widened
-from evaluator.inputs.cells.text import TEXT, as_pandas
+from evaluator.inputs.cells.text import TEXT, as_arrow, as_pandas, first_filled, is_text
 from evaluator.stats.arrays import Bools, Floats
 from evaluator.stats.effort import in_parallel
 
@@ -72,27 +72,18 @@ def parse_numbers(cells: pd.Series, decimal: str | None = None, likely: str | No
     return _from_text(text, decimal, likely)
 
 
+def are_shares(scores: Floats) -> bool:
+    return bool(scores.size and scores.min() >= 0 and scores.max() <= 1)
+
+
 def overshoots(low: float, high: float) -> bool:
     """Whether scores with this range are probabilities, but for a hair."""
     return (low < 0 or high > 1) and low >= -OVERSHOOT and 0.5 < high <= 1 + OVERSHOOT
 
 
-def as_arrow(text: pd.Series) -> pa.ChunkedArray:
-    """With no copy."""
-    chunks = text.array.__arrow_array__()
-    return chunks if isinstance(chunks, pa.ChunkedArray) else pa.chunked_array([chunks])
-
-
-def first_filled(cells: pd.Series) -> object:
-    if len(cells) and isinstance(first := cells.array[0], str):  # usual, and far quicker
-        return first
-    filled = cells.notna().to_numpy()
-    return cells.iloc[int(filled.argmax())] if filled.any() else None
-
-
 def plain_numbers(cells: pd.Series, mark: str = ".") -> Floats | None:
     """The usual case, many times faster: text in which each cell is a bare number, or missing."""
-    if not isinstance(cells.array, pd.arrays.ArrowStringArray):
+    if not is_text(cells):
         return None
     text, values = as_arrow(cells), np.empty(len(cells))
 

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
-from evaluator.inputs.cells.numbers import MISSING_WORDS, Numbers, as_arrow, parse_numbers, plain_numbers
+from evaluator.inputs.cells.numbers import MISSING_WORDS, Numbers, parse_numbers, plain_numbers
+from evaluator.inputs.cells.text import as_arrow, is_text
 from evaluator.stats.arrays import Floats
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽₺￦￥원円元]|USD|EUR|GBP|JPY|KRW|CNY|CHF|CAD|AUD|INR)"
@@ -20,10 +21,6 @@ _CODE = r"0\d+|\d{16,}|\+\d{7,}|\d+[eE]\d+"
 _MOST_WORDS = 0.25
 _ROWS_JUDGED = 1_000
 _PADDING = " \t\r\n\xa0\0"
-
-
-def is_text(cells: pd.Series) -> bool:
-    return isinstance(cells.array, pd.arrays.ArrowStringArray)
 
 
 def parse_amounts(cells: pd.Series, decimal: str | None = None, likely: str | None = None) -> Numbers:

@@ -3,31 +3,25 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from evaluator.inputs.cells.labels import label_key
-from evaluator.inputs.dataset import Lines, MultilabelDataset
-from evaluator.inputs.engines.counting import Query, count
+from evaluator.inputs.dataset import Lines, MultilabelDataset, noting, with_source
 from evaluator.inputs.engines.rows import Rows
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.multilabel.assembling import labelled_dataset
 from evaluator.inputs.multilabel.layout import Layout, bits, outputs
+from evaluator.inputs.multilabel.one_label import place_of_label
 from evaluator.inputs.options import ReadOptions
-from evaluator.inputs.structure.rows import noting, with_source
 from evaluator.inputs.structure.steps import described
 from evaluator.inputs.table import Table
-from evaluator.notices import InputError, Notice, Option, listed, quoted
+from evaluator.notices import Notice, Option
 
 _PICK_ONE = "pick one label with ", Option("positive")
 
 
 def of_one_label(layout: Layout, options: ReadOptions) -> ReadOptions:
     """Those that read the label that `positive` names as a two-class problem."""
-    wanted = layout.options.positive or ""
-    for label, (truth, score) in zip(layout.labels, layout.columns, strict=True):
-        if label_key(label) == label_key(wanted):
-            return replace(options, truth=truth, scores=(score,), positive=None, multilabel="no")
-    raise InputError(f"There is no label {quoted(wanted)}, only {listed(layout.labels)}.")
+    truth, score = layout.columns[place_of_label(layout.options.positive or "", layout.labels)]
+    return replace(options, truth=truth, scores=(score,), positive=None, multilabel="no")
 
 
 def all_labels(layout: Layout, first: Table, columns: dict[str, str], rows: Rows) -> MultilabelDataset:
@@ -39,16 +33,13 @@ def all_labels(layout: Layout, first: Table, columns: dict[str, str], rows: Rows
                 "several labels with this option", "Go without ", Option(name), ", or ", *_PICK_ONE
             )
     folds = {role: columns[role] for role in columns.keys() & {"fold"}}
-    places = {name: rows.places[name] for pair in (*layout.columns, folds.values()) for name in pair}
+    names = list(dict.fromkeys(name for pair in (*layout.columns, folds.values()) for name in pair))
     try:
-        lines = count(Query(rows.frame, list(places.values()))).sort_values(
-            list(places.values()), ignore_index=True
-        )
+        values, sizes = rows.combinations(names)
     except NeedsRows:
         what = "several labels with so many different scores"
         raise NeedsRows(what, "Round the scores, or ", *_PICK_ONE) from None
-    table = replace(first, frame=pd.DataFrame({name: lines[place] for name, place in places.items()}))
-    repeats = lines["rows"].to_numpy(np.float64)
+    table, repeats = replace(first, frame=values), sizes.astype(np.float64)
     layout = replace(
         layout,
         truth=np.array([bits(table.columns[truth]) for truth, _ in layout.columns]).T,

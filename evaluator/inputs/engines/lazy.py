@@ -7,26 +7,24 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.labels import label_key
-from evaluator.inputs.cells.names import rules_for
+from evaluator.inputs.cells.names import may_have_role
 from evaluator.inputs.cells.numbers import MISSING_WORDS
 from evaluator.inputs.conversions import with_reversed
-from evaluator.inputs.dataset import AnyDataset
-from evaluator.inputs.engines.counting import Query, count
+from evaluator.inputs.dataset import AnyDataset, noting, with_source
 from evaluator.inputs.engines.dialects import Lazy, by_position, engine_errors, fetch
 from evaluator.inputs.engines.labels import all_labels, of_one_label
-from evaluator.inputs.engines.lines import Counter
+from evaluator.inputs.engines.lines import PartCounter
 from evaluator.inputs.engines.rows import Rows
 from evaluator.inputs.engines.structure import structured_in_place
 from evaluator.inputs.engines.vectors import with_vector_opened
 from evaluator.inputs.limits import NeedsRows, check_width
 from evaluator.inputs.multilabel.assembling import find_layout
 from evaluator.inputs.options import Question, ReadOptions
-from evaluator.inputs.roles.class_columns import probability_total
-from evaluator.inputs.roles.settling import Roles
+from evaluator.inputs.roles.class_columns import total_of
+from evaluator.inputs.roles.known import Roles
+from evaluator.inputs.roles.settling import settle, settle_columns, settle_extras
 from evaluator.inputs.structure.conditions import filter_notice
-from evaluator.inputs.structure.rows import noting, with_source
 from evaluator.inputs.table import Counted, Table, distinct_names
 from evaluator.notices import InputError, Notice, Option, listed, quoted
 from evaluator.stats.predictions import Tally
@@ -49,7 +47,7 @@ def from_lazy(frame: Lazy, options: ReadOptions, name: str = Table.name) -> AnyD
     }
     rows = Rows(frame, {column: place for column, place in places.items() if column not in nested})
     rows, options = with_vector_opened(rows.meeting(options.where), nested, options)
-    head = Table(frame=_first_rows(rows.frame, rows.places), name=name)
+    head = Table(frame=_first_rows(rows), name=name)
     layout = find_layout(head, options)
     if layout and not layout.columns:
         raise NeedsRows("several labels a case in this layout", "Give each label a truth and a score column")
@@ -61,7 +59,10 @@ def from_lazy(frame: Lazy, options: ReadOptions, name: str = Table.name) -> AnyD
         settled = _settled(rows, head, of_one_label(layout, options) if layout else options, notices)
         noted = replace(head, notices=tuple(notices))
         dataset = structured_in_place(
-            rows, head.frame, settled, lambda columns, part: Counter(noted, settled, columns).dataset(part)
+            rows,
+            head.frame,
+            settled,
+            lambda columns, part: PartCounter(noted, settled, columns).dataset(part),
         )
     if options.where:
         dataset = with_source(dataset, dropped=dataset.source.dropped + rows.of - rows.kept)
@@ -77,36 +78,31 @@ def _settled(rows: Rows, head: Table, options: ReadOptions, notices: list[Notice
     if options.truth not in rows.places:
         raise NeedsRows("true labels that are spread over columns", "Put each row's class in one column")
     if options.score_means == "classes":
-        options = _positive_column(rows.frame, rows.places, roles, notices)
+        options = _positive_column(rows, roles, notices)
     amounts = dict.fromkeys(head.column(column, "amount").name for column in options.amount)
     return replace(options, amount=tuple(amounts))
 
 
-def _is_named_as(column: str, *roles: str) -> bool:
-    return any(rule.role in roles for rule in rules_for(column))
-
-
-def _first_rows(frame: Lazy, places: dict[str, str]) -> pd.DataFrame:
+def _first_rows(rows: Rows) -> pd.DataFrame:
     """Where a likely column starts empty, as labels do for recent cases, also the first rows to have it."""
 
-    def head(rows: Lazy) -> pd.DataFrame:
-        return fetch(rows.select(places.values()).head(_FIRST_ROWS)).set_axis(list(places), axis=1)
+    def head(frame: Lazy) -> pd.DataFrame:
+        return fetch(frame.select(rows.places.values()).head(_FIRST_ROWS)).set_axis(list(rows.places), axis=1)
 
-    first = head(frame)
+    first = head(rows.frame)
     if first.empty:
         raise InputError("There are no rows of data.")
-    for column, place in places.items():
-        if first[column].isna().all() and _is_named_as(column, "truth", "score", "predicted"):
-            first = pd.concat([head(frame.drop_nulls(place)), first], ignore_index=True)
+    for column, place in rows.places.items():
+        if first[column].isna().all() and may_have_role(column, "truth", "score", "predicted"):
+            first = pd.concat([head(rows.frame.drop_nulls(place)), first], ignore_index=True)
     return first
 
 
 def _roles(first: Table, options: ReadOptions) -> Roles:
     roles = Roles(first, options)
-    roles.settle_columns()
+    settle_columns(roles)
     # Of scores for each class one will do, unless they need converting.
-    is_per_class = roles.options.score_means == "classes"
-    if is_per_class and not _are_shares(roles.scores):
+    if roles.options.score_means == "classes" and total_of(roles.scores) != 1:
         raise _several_scores(roles.options)
     if (group := roles.column("group")) and group.cells.nunique() > _FIRST_ROWS // 2:
         raise NeedsRows(f"groups by so many values as {quoted(group.name)} has", "Round them first")
@@ -118,12 +114,8 @@ def _roles(first: Table, options: ReadOptions) -> Roles:
         guess = None if getattr(options, option) else roles.column(option)
         if guess and guess.role is None and len(unnamed) > 1 and first.rows >= _FIRST_ROWS:
             raise Question(f"Which column holds the {what} labels?", option, unnamed, guess.name)
-    roles.settle_extras()
+    settle_extras(roles)
     return roles
-
-
-def _are_shares(scores: list[Column]) -> bool:
-    return len(scores) > 1 and probability_total(np.column_stack([score.sample for score in scores])) == 1
 
 
 def _several_scores(options: ReadOptions) -> NeedsRows:
@@ -131,17 +123,15 @@ def _several_scores(options: ReadOptions) -> NeedsRows:
     return NeedsRows(what, "Choose one with ", Option("scores"), among, Option("positive"))
 
 
-def _positive_column(frame: Lazy, places: dict[str, str], first: Roles, notices: list[Notice]) -> ReadOptions:
+def _positive_column(rows: Rows, first: Roles, notices: list[Notice]) -> ReadOptions:
     """Of a probability for each class, the one to count. It takes all the labels to tell which that is."""
-    options, truth = first.options, first.truth.name
-    lines = count(Query(frame, [places[truth]])).sort_values(places[truth], ignore_index=True)
+    options, (labels, sizes) = first.options, rows.values(first.truth.name)
     # The true labels of all rows, and under them the model's output in the first rows.
     seen = first.table.frame[[*filter(None, [options.predicted]), *options.scores]]
-    cells = pd.concat([lines[places[truth]].to_frame(truth), seen], ignore_index=True)
-    rows = np.append(lines["rows"].to_numpy(np.float64), np.ones(len(seen)))
-    table = Table(frame=cells, name=first.table.name, counted=Counted(Tally(rows, None, None), rows))
-    roles = Roles(table, replace(options, weight=None, count=None, id=None))
-    roles.settle()
+    cells = pd.concat([labels.to_frame(), seen], ignore_index=True)
+    repeats = np.append(sizes.astype(np.float64), np.ones(len(seen)))
+    table = Table(frame=cells, name=first.table.name, counted=Counted(Tally(repeats), repeats))
+    roles = settle(Roles(table, replace(options, weight=None, count=None, id=None)))
     positive, classes = roles.options.positive, roles.classes.names
     # One column cannot tell strays or missing labels from classes.
     is_in_doubt = options.stray_labels == "drop" or any(label_key(name) in MISSING_WORDS for name in classes)

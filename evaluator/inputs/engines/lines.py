@@ -8,25 +8,25 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.numbers import parse_numbers
-from evaluator.inputs.dataset import Dataset, Lines
+from evaluator.inputs.dataset import Dataset, Lines, noting, with_source
 from evaluator.inputs.engines.counting import Query, count
 from evaluator.inputs.engines.periods import PeriodKey
 from evaluator.inputs.engines.rows import Rows
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.options import DEFAULTS, ReadOptions
 from evaluator.inputs.roles.building import from_lines, without_lines
-from evaluator.inputs.structure.rows import noting, with_source
 from evaluator.inputs.structure.steps import NEED_ROWS, described
+from evaluator.inputs.structure.times import undated_notice
 from evaluator.inputs.structure.unlabelled import unlabelled_rows
 from evaluator.inputs.table import Counted, Table, without_blank_rows
-from evaluator.notices import InputError, Notice, quoted
+from evaluator.notices import InputError, quoted
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.choice.scenario import LARGEST, SMALLEST
 from evaluator.stats.predictions import Predictions, Tally
 
 
 @dataclass(frozen=True)
-class Counter:
+class PartCounter:
     """Counts any part of a frame."""
 
     #: The frame's first rows, with its name and the notices so far.
@@ -42,10 +42,8 @@ class Counter:
             try:
                 period = PeriodKey.of(rows, self.first.frame[time], options.period)
             except InputError as error:
-                if options.time or options.period:
-                    raise
+                notice = undated_notice(error, options)
                 undated = {role: name for role, name in self.columns.items() if role != "time"}
-                notice = Notice("time_unused", "The rows are not followed over time. ", *error.parts)
                 return noting(replace(self, columns=undated).dataset(rows), notice)
         kept = list(dict.fromkeys(filter(None, [options.group, *self.columns.values()])))
         self._check(rows, kept)

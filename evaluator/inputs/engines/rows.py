@@ -12,7 +12,7 @@ from evaluator.inputs.engines.dialects import Lazy, fetch
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.structure.conditions import by_column, meeting
 from evaluator.notices import InputError, Option, listed, quoted
-from evaluator.stats.arrays import Bools
+from evaluator.stats.arrays import Bools, Ints
 
 _MOST_VALUES = 10_000
 
@@ -26,11 +26,15 @@ class Rows:
     kept: int = 0
     of: int = 0
 
-    def values(self, column: str) -> tuple[pd.Series, np.ndarray]:
-        """The column's distinct values, and the number of rows with each."""
-        lines = count(Query(self.frame, [self.places[column]]))
-        lines = lines.sort_values(self.places[column], ignore_index=True)
-        return lines[self.places[column]].rename(column), lines["rows"].to_numpy(np.int64)
+    def combinations(self, columns: list[str]) -> tuple[pd.DataFrame, Ints]:
+        """The columns' distinct values in order, and the number of rows with each."""
+        places = [self.places[column] for column in columns]
+        lines = count(Query(self.frame, places)).sort_values(places, ignore_index=True)
+        return lines[places].set_axis(columns, axis=1), lines["rows"].to_numpy(np.int64)
+
+    def values(self, column: str) -> tuple[pd.Series, Ints]:
+        values, sizes = self.combinations([column])
+        return values[column], sizes
 
     def having(self, values: pd.Series, wanted: Bools) -> "Rows":
         column, chosen = nw.col(self.places[str(values.name)]), values[wanted]

@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.cells.names import says
-from evaluator.inputs.dataset import AnyDataset
+from evaluator.inputs.cells.names import is_named, says
+from evaluator.inputs.dataset import AnyDataset, noting, with_source
 from evaluator.inputs.engines.rows import Rows
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.structure.folds import MOST_FOLDS, may_be_folds
-from evaluator.inputs.structure.rows import free_columns, is_named, named_values, noting, with_source
-from evaluator.inputs.structure.splits import Plan, may_be_split
+from evaluator.inputs.structure.rows import free_columns, named_values
+from evaluator.inputs.structure.splits import NO_VALUE, Plan, may_be_split
 from evaluator.inputs.structure.stacks import WhichRows, names_layers
-from evaluator.inputs.structure.steps import NO_VALUE, find_columns, refuse_without_rows
+from evaluator.inputs.structure.steps import check_found, find_columns, refuse_without_rows
 from evaluator.inputs.structure.subjects import PERSON_ID
-from evaluator.notices import InputError, Notice, Option, listed
+from evaluator.notices import Notice, listed
 
 #: Up to about this many rows stand for a column, in judging whether it holds folds.
 _ROWS_JUDGED = 4_000
@@ -28,10 +28,8 @@ def structured_in_place(
 ) -> AnyDataset:
     """`first` are the first rows. `count` takes the columns of folds and dates, and any part of the rows."""
     refuse_without_rows(options, "subject", "per_subject", "models_in", "model")
-    free, columns = (
-        free_columns(first, options),
-        find_columns(first, replace(options, no_fold=not options.fold)),
-    )
+    free = free_columns(first, options)
+    columns = find_columns(first, replace(options, no_fold=not options.fold))
     # Sorted data shows one value in its first rows, so the engine is asked for the others.
     for column in filter(names_layers, free):
         values, sizes = rows.values(column)
@@ -45,10 +43,7 @@ def structured_in_place(
         others = (name for name in free if name not in columns.values())
         if fold := next((name for name in others if _has_folds(rows, first[name])), None):
             columns["fold"] = fold
-    if options.period and "time" not in columns:
-        raise InputError(
-            Option("period"), " needs a date, and none was found. Name it with ", Option("time"), "."
-        )
+    check_found(columns, options)
     counted = partial(count, {role: columns[role] for role in ("fold", "time") if role in columns})
     dataset = _split(rows, columns["split"], counted) if "split" in columns else counted(rows)
     if options.no_subject or not (ids := [name for name in free if is_named(name, PERSON_ID)]):
@@ -61,12 +56,11 @@ def structured_in_place(
 
 
 def _has_folds(rows: Rows, first: pd.Series) -> bool:
-    is_suspect = says(str(first.name), "k?fold|cv|resample|split") or says(
-        str(first.iloc[0]), r"fold|resample"
-    )
+    name = str(first.name)
+    is_suspect = says(name, "k?fold|cv|resample|split") or says(str(first.iloc[0]), "fold|resample")
     if not (is_suspect or may_be_folds(first)) or first.nunique() > MOST_FOLDS:
         return False
-    values, sizes = rows.values(str(first.name))
+    values, sizes = rows.values(name)
     sizes = np.minimum(sizes, np.ceil(sizes / sizes.sum() * _ROWS_JUDGED).astype(int))
     return may_be_folds(values.repeat(sizes).reset_index(drop=True))
 
@@ -74,8 +68,8 @@ def _has_folds(rows: Rows, first: pd.Series) -> bool:
 def _split(rows: Rows, column: str, counted: Callable[[Rows], AnyDataset]) -> AnyDataset:
     """Training rows are often the most by far, and are not counted."""
     values, rows_of_each = rows.values(column)
-    codes, names = named_values(values)
-    plan, marks = Plan.of(column, names), np.array([*names, NO_VALUE])[codes]
+    codes, names = named_values(values, NO_VALUE)
+    plan, marks = Plan.of(column, names), np.array(names)[codes]
     sizes = {mark: int(rows_of_each[marks == mark].sum()) for mark in dict.fromkeys(marks.tolist())}
     parts = {
         wanted: counted(rows.having(values, np.isin(marks, wanted)))

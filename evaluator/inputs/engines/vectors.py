@@ -5,7 +5,7 @@ from dataclasses import replace
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from evaluator.inputs.cells.names import rules_for
+from evaluator.inputs.cells.names import may_have_role
 from evaluator.inputs.engines.dialects import fetch
 from evaluator.inputs.engines.rows import Rows
 from evaluator.inputs.limits import MAX_CLASSES, NeedsRows
@@ -26,7 +26,7 @@ def with_vector_opened(rows: Rows, nested: dict[str, str], options: ReadOptions)
         column
         for column in nested
         if any(name == column or name.startswith((f"{column}.", f"{column}[")) for name in asked)
-        or (not (options.scores or options.predicted) and any(r.role == "score" for r in rules_for(column)))
+        or (not (options.scores or options.predicted) and may_have_role(column, "score"))
     ]
     if not wanted:
         return rows, options

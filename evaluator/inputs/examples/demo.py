@@ -117,11 +117,10 @@ def _model_name(settings: DemoSettings) -> str:
         if preset == settings:
             return name
     usual, features = DemoSettings(), settings.features or feature_names()
+    numbers = " ".join(str(feature_names().index(name) + 1) for name in settings.features)
     phrases = {
         " and ".join(features) if len(features) < 3 else f"{len(features)} features": True,
-        f"nos. {' '.join(str(feature_names().index(name) + 1) for name in features)}": 2
-        < len(features)
-        < len(feature_names()),
+        f"nos. {numbers}": 2 < len(features) < len(feature_names()),
         f"C {settings.c:g}": settings.c != usual.c,
         f"seed {settings.seed}": settings.seed != usual.seed,
         f"{settings.test_share:.0%} tested": settings.test_share != usual.test_share,

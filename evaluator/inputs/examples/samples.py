@@ -1,10 +1,10 @@
 """The files of `sample_data/`, which double as templates."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from evaluator.inputs.dataset import AnyDataset
+from evaluator.inputs.dataset import AnyDataset, with_source
 from evaluator.inputs.examples import demo
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import read_file
@@ -69,5 +69,4 @@ SAMPLES = {
 @cache
 def load_sample(key: str) -> AnyDataset:
     sample = SAMPLES[key]
-    dataset = read_file(sample.path, sample.options)
-    return replace(dataset, source=replace(dataset.source, name=sample.title))
+    return with_source(read_file(sample.path, sample.options), name=sample.title)

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from evaluator.inputs.cells.numbers import first_filled
+from evaluator.inputs.cells.text import first_filled
 from evaluator.inputs.files.count_file import is_count_file, read_count_file
 from evaluator.inputs.files.frames import LARGEST_EXACT, as_records, from_arrow, from_grid
 from evaluator.inputs.files.named_arrays import from_named, stated_order

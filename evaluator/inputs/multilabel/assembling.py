@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from evaluator.inputs.cells.columns import Column
+from evaluator.inputs.cells.labels import find_name
 from evaluator.inputs.cells.numbers import overshoots
 from evaluator.inputs.conversions import LABELS_ONLY
 from evaluator.inputs.dataset import MultilabelDataset, Source
@@ -17,7 +18,7 @@ from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Table
 from evaluator.inputs.weights import checked_weights
 from evaluator.notices import InputError, Notice, Option, listed, quoted
-from evaluator.stats.arrays import Floats
+from evaluator.stats.arrays import Bools, Floats
 from evaluator.stats.effort import once_each
 from evaluator.stats.labels.label_rows import UNKNOWN, LabelPredictions
 
@@ -39,7 +40,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout | None:
     return None
 
 
-def labelled_dataset(layout: Layout, table: Table | None = None) -> MultilabelDataset:
+def labelled_dataset(layout: Layout, table: Table) -> MultilabelDataset:
     truth, scores, notices, options = layout.truth, layout.scores, list(layout.notices), layout.options
     if len(layout.labels) > MAX_CLASSES:
         raise InputError(f"There are {len(layout.labels):,} labels, and the limit is {MAX_CLASSES:,}.")
@@ -47,7 +48,7 @@ def labelled_dataset(layout: Layout, table: Table | None = None) -> MultilabelDa
     if truth.dtype.kind in "if" and (is_negative := truth < 0).any() and (truth == 0).any():
         is_unknown |= is_negative
     low, high = np.fmin.reduce(scores, axis=None), np.fmax.reduce(scores, axis=None)
-    if has_blanks := is_unknown.any():
+    if is_unknown.any():
         repeats = np.ones(len(truth)) if layout.repeats is None else layout.repeats
         blanks, cells = int(repeats @ is_unknown.sum(axis=1)), int(repeats.sum()) * len(layout.labels)
         text = f"{blanks:,} of the {cells:,} cells have no truth or no score."
@@ -57,57 +58,35 @@ def labelled_dataset(layout: Layout, table: Table | None = None) -> MultilabelDa
             raise InputError(f"No case has both a truth and a score for {listed(empty)}.")
     if overshoots(low, high):
         scores = np.where(np.isfinite(scores), scores.clip(0, 1), scores)
-        notices.append(
-            Notice("scores_clipped", "The scores pass 0 or 1 by a hair, and are held to that range.")
-        )
+        text = "The scores pass 0 or 1 by a hair, and are held to that range."
+        notices.append(Notice("scores_clipped", text))
     are_calls = all(np.isin(part, (0, 1, -np.inf)).all() for part in (scores[:100], scores))
     coded = np.asfortranarray(truth == 1).view(np.int8)
     coded[is_unknown] = UNKNOWN
-    weight = _weights(layout) if layout.repeats is None else layout.repeats
+    is_known = np.asarray(~is_unknown.all(axis=1))
+    weight = _weights(layout, is_known) if layout.repeats is None else layout.repeats
     rows = LabelPredictions(
-        layout.labels,
-        coded,
-        np.asfortranarray(scores),
-        weight,
-        options.weight is not None,
-        repeats=layout.repeats,
+        layout.labels, coded, np.asfortranarray(scores), weight, bool(options.weight), repeats=layout.repeats
     )
-
-    source = Source(rows=layout.rows, notices=(*notices, *[LABELS_ONLY] * are_calls), options=options)
-    if table:
-        ids = (name for name, column in table.columns.items() if column.role == "id")
-        source = replace(
-            source,
-            name=table.name,
-            digest=table.digest,
-            file_rows=table.frame.index,
-            likely_decimal=table.likely_decimal,
-            id_column=options.id or next(ids, None),
-            group_column=options.group,
-            dropped=table.dropped,
-            notices=(*table.notices, *source.notices),
-        )
-    if has_blanks and not (is_known := np.asarray(~is_unknown.all(axis=1))).all():
+    source = Source.of(table, options, layout.rows, [*notices, *[LABELS_ONLY] * are_calls])
+    ids = (name for name, column in table.columns.items() if column.role == "id")
+    source = replace(source, id_column=options.id or next(ids, None))
+    if not is_known.all():
         kept = None if source.rows is None else source.rows[is_known]
-        rows, source = (
-            rows.take(is_known),
-            replace(source, rows=kept, dropped=source.dropped + int(repeats @ ~is_known)),
-        )
+        source = replace(source, rows=kept, dropped=source.dropped + int(repeats @ ~is_known))
+        rows = rows.take(is_known)
     return MultilabelDataset(predictions=rows, labels_only=are_calls, source=source)
 
 
-def _weights(layout: Layout) -> Floats | None:
+def _weights(layout: Layout, is_known: Bools) -> Floats | None:
     options, rows = layout.options, layout.rows
     options.check_agreement()
-    if rows is None or (name := options.weighed_by) is None:
+    if rows is None or (wanted := options.weighed_by) is None:
         return None
-    if name not in rows:
-        raise InputError(
-            f"There is no column {quoted(name)} with one weight a case, only {listed(rows.columns)}."
-        )
+    if (name := find_name(wanted, rows.columns)) is None:
+        text = f"There is no column {quoted(wanted)} with one weight a case"
+        raise InputError(f"{text}, only {listed(rows.columns)}.")
     column = Column(name, rows[name])
-    weights = checked_weights(column, column.numbers(options.decimal).values, bool(options.count))
+    weights = column.numbers(options.decimal).values
     column.refuse(np.isnan(weights), "is not a weight from 0 up")
-    if not weights.any():
-        raise InputError(f"Column {quoted(name)} needs one weight a row, and not all of them zero.")
-    return weights
+    return checked_weights(column, weights, bool(options.count), is_known)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.labels import in_order, label_key, spelling
 from evaluator.inputs.cells.names import rules_for, words
 from evaluator.inputs.cells.numbers import MISSING_WORDS
+from evaluator.inputs.cells.text import is_text
 from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.inputs.multilabel.layout import Layout, ask_if_multilabel, outputs
 from evaluator.inputs.multilabel.wide import best_output, parted
@@ -28,7 +30,7 @@ def cell_layout(table: Table, options: ReadOptions) -> Layout | None:
     for truth in _named(table, options.truth, "truth"):
         if truth.cells.dtype.kind != "O":
             continue
-        if truth.sample.ndim > 1 and np.isin(truth.sample[~np.isnan(truth.sample)], (0, 1)).all():
+        if truth.is_vector and np.isin(truth.sample[~np.isnan(truth.sample)], (0, 1)).all():
             return _vectors(table, truth, options)
         if separator := _separator(truth, options):
             return _sets(table, truth, separator, options)
@@ -76,7 +78,8 @@ def _members(cell: object, separator: str) -> tuple[str, ...]:
 
 def _separator(truth: Column, options: ReadOptions) -> str | None:
     """What parts a cell's labels, if it lists several. One class can have a comma or a space in its name."""
-    cells = truth.sampled_cells.iloc[:_CELLS_JUDGED].dropna().tolist()
+    judged = truth.sampled_cells.iloc[:_CELLS_JUDGED].dropna()
+    cells = list(judged.unique() if is_text(judged) else judged)
     for separator in (_MARKS, r"\s+"):
         lists = {_members(cell, separator) for cell in cells}
         uses = Counter(label for each in set(map(frozenset, lists)) for label in each)
@@ -123,7 +126,7 @@ def _sets(table: Table, truth: Column, separator: str, options: ReadOptions) -> 
                 *("or a column of predicted labels as ", Option("predicted"), "."),
             )
         scores, options = _indicators(predicted[0], separator), replace(options, predicted=predicted[0].name)
-        scores = scores.reindex(columns=list(in_order({*scores.columns, *held.columns})), fill_value=0.0)
+        scores = _with_all(scores, held.columns)
     if unscored := [label for label in held.columns if label not in scores]:
         notices.append(Notice("labels_without_scores", f"Left out for no scores: {listed(unscored)}."))
     return Layout(
@@ -134,6 +137,10 @@ def _sets(table: Table, truth: Column, separator: str, options: ReadOptions) -> 
         options=replace(options, scores=used),
         notices=tuple(notices),
     )
+
+
+def _with_all(scores: pd.DataFrame, labels: Iterable[str]) -> pd.DataFrame:
+    return scores.reindex(columns=list(in_order({*scores.columns, *labels})), fill_value=0.0)
 
 
 def _scores_by_label(
@@ -153,7 +160,5 @@ def _scores_by_label(
         if column.cells.dtype.kind == "O" and any(map(as_scores, column.cells.iloc[:20])):
             # A label that a case's records leave out is one that the model gave no chance.
             scores = pd.DataFrame(list(map(as_scores, column.cells))).fillna(0.0)
-            return scores.reindex(columns=list(in_order({*scores.columns, *labels})), fill_value=0.0), (
-                column.name,
-            )
+            return _with_all(scores, labels), (column.name,)
     return pd.DataFrame(), ()

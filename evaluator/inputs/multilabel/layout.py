@@ -7,7 +7,7 @@ import pandas as pd
 
 from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.labels import label_key
-from evaluator.inputs.cells.numbers import MISSING_WORDS
+from evaluator.inputs.cells.numbers import MISSING_WORDS, are_shares
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.roles.class_columns import probability_total
 from evaluator.notices import Notice
@@ -37,7 +37,7 @@ class Layout:
 
 
 def holds_bits(column: Column) -> bool:
-    return column.sample.ndim == 1 and bool(column.keys - MISSING_WORDS) and column.keys <= _BITS.keys()
+    return not column.is_vector and bool(column.keys - MISSING_WORDS) and column.keys <= _BITS.keys()
 
 
 def bits(column: Column) -> Floats:
@@ -61,9 +61,8 @@ def is_multilabel(layout: Layout) -> bool:
         return True
     sample = layout.scores[:: len(layout.scores) // 10_000 + 1]
     sample = sample[~np.isnan(sample).any(axis=1)]
-    are_shares = bool(sample.size and sample.min() >= 0 and sample.max() <= 1)
-    add_up = bool(sample.size) and probability_total(sample) is not None
-    if held.all() and (add_up or not are_shares):
+    add_up = probability_total(sample) is not None
+    if held.all() and (add_up or not are_shares(sample)):
         return False
     if not held.all() and not add_up:
         return True

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from evaluator.inputs.cells.labels import label_key
+from evaluator.inputs.cells.labels import find_name
 from evaluator.inputs.dataset import Dataset, MultilabelDataset
 from evaluator.notices import InputError, listed, quoted
 from evaluator.stats.arrays import Bools
@@ -14,17 +14,17 @@ from evaluator.stats.labels.together import any_label
 from evaluator.stats.origin import Origin
 
 
+def place_of_label(wanted: str, labels: tuple[str, ...]) -> int:
+    if (label := find_name(wanted, labels)) is None:
+        raise InputError(f"There is no label {quoted(wanted)}, only {listed(labels)}.")
+    return labels.index(label)
+
+
 def one_label(dataset: MultilabelDataset, name: str) -> Dataset:
     """On the cases for which it is known."""
     rows, source = dataset.predictions, dataset.source
-    alike = (
-        [name]
-        if name in rows.labels
-        else [each for each in rows.labels if label_key(each) == label_key(name)]
-    )
-    if len(alike) != 1:
-        raise InputError(f"There is no label {quoted(name)}, only {listed(rows.labels)}.")
-    name, index = alike[0], rows.labels.index(alike[0])
+    index = place_of_label(name, rows.labels)
+    name = rows.labels[index]
     if len(predictions := rows.of_label(index)) < len(rows):
         known = np.flatnonzero(rows.truth[:, index] != UNKNOWN)
         source = replace(

@@ -33,7 +33,7 @@ def parted(name: str) -> tuple[Words, bool]:
 
 def best_output(columns: Iterable[Column], options: ReadOptions) -> Column | None:
     """Of those that the options allow: probabilities, or else other scores, or else predicted labels."""
-    allowed = [c for c in columns if (not options.scores or c.name in options.scores) and c.sample.ndim == 1]
+    allowed = [c for c in columns if (not options.scores or c.name in options.scores) and not c.is_vector]
     usable = [column for column in allowed if column.holds("numbers") or holds_bits(column)]
     return min(usable, key=lambda column: (holds_bits(column), not column.holds("shares")), default=None)
 

@@ -20,10 +20,10 @@ from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.multilabel.assembling import find_layout, labelled_dataset
 from evaluator.inputs.multilabel.one_label import one_label
 from evaluator.inputs.options import ReadOptions
-from evaluator.inputs.roles import origins
+from evaluator.inputs.roles.known import Roles
 from evaluator.inputs.roles.meaning import is_lone_confidence
-from evaluator.inputs.roles.settling import Roles
-from evaluator.inputs.roles.used_rows import UsedRows
+from evaluator.inputs.roles.settling import settle
+from evaluator.inputs.roles.used_rows import UsedRows, origin_of
 from evaluator.inputs.structure.conditions import filtered
 from evaluator.inputs.structure.steps import NEED_ROWS, refuse_without_rows, structured
 from evaluator.inputs.structure.unlabelled import unlabelled_for_label, unlabelled_rows
@@ -93,8 +93,7 @@ def from_lines(table: Table, options: ReadOptions, model: int = 0) -> Dataset:
 
 
 def _build(table: Table, options: ReadOptions) -> AnyDataset:
-    roles = Roles(table, options)
-    roles.settle()
+    roles = settle(Roles(table, options))
     used, options = UsedRows(roles), roles.options
     if len(roles.classes.names) <= 2 or (options.scores and options.score_means in ("positive", "negative")):
         return _two_class(used)
@@ -107,15 +106,13 @@ def _two_class(used: UsedRows) -> Dataset:
     place = classes.names.index(positive) if positive in classes.names else len(classes.names)
     is_positive = used.truth == place
     if len(classes.names) > 2:
-        used.notices.append(one_vs_rest_notice(positive, len(classes.names)))
+        used.roles.notices.append(one_vs_rest_notice(positive, len(classes.names)))
     scores = _positive_scores(used, place)
+    model, (first, _) = next(iter(scores.items()))
     has_one_score = bool(used.scores) and len(scores) == 1 and len(classes.names) <= 2
+    own_calls = has_one_score and used.own_calls(first, place)
     return Dataset(
-        own_calls={
-            name: own
-            for name, (s, _) in scores.items()
-            if has_one_score and (own := used.own_calls(s, place))
-        },
+        own_calls={model: own_calls} if own_calls else {},
         positive=positive,
         negative=negative_name(classes.names, positive),
         models={
@@ -131,41 +128,36 @@ def _positive_scores(used: UsedRows, place: int) -> dict[str, tuple[Floats, Orig
     """Each model's score for the positive class, which is at `place` among the classes."""
     roles, options = used.roles, used.options
     if not used.scores:
-        used.notices.append(LABELS_ONLY)
+        roles.notices.append(LABELS_ONLY)
         return {str(options.predicted): (np.where(used.predicted == place, 1.0, 0.0), Origin())}
     if options.score_means == "predicted":
-        confidence = used.confidence()
-        used.note("scores_converted", "Where the negative class was predicted, the score is 1 - confidence.")
+        confidence, origin = used.confidence(place)
+        roles.note("scores_converted", "Where the negative class was predicted, the score is 1 - confidence.")
         score = np.where(used.predicted == place, confidence, complement(confidence))
-        return {options.scores[0]: (score, origins.of_confidence(used, place))}
+        return {options.scores[0]: (score, origin)}
     if options.score_means == "classes":
-        matrix, are_probabilities = used.class_scores()
+        matrix, origin, are_probabilities = used.class_scores()
         name = options.scores[roles.score_classes.index(str(options.positive)) % len(options.scores)]
-        origin = origins.of_classes(used, matrix)
         if are_probabilities:
             return {name: (np.ascontiguousarray(matrix[:, place]), origin.of_class(place))}
-        used.note(
+        roles.note(
             "score_difference", "The two classes' scores do not add up to 1, so their difference is used."
         )
         origin = Origin(columns=(origin.columns[place], origin.columns[1 - place]))
         return {name: (matrix[:, place] - matrix[:, 1 - place], origin)}
     scores = dict(zip(options.scores, used.scores, strict=True))
-    came_as = {column.name: origins.of_column(column) for column in roles.scores}
+    came_as = {column.name: origin_of([column]) for column in roles.scores}
     if options.score_means == "negative":
         named_so = [c.name for c in roles.scores if roles.class_of(c) not in (None, options.positive)]
         for name in named_so or options.scores:
             came_as[name] = came_as[name].then(reversal(scores[name]), scores[name])
             scores[name], notice = reversed_scores(name, scores[name])
-            used.notices.append(notice)
+            roles.notices.append(notice)
     elif roles.column("predicted") is None:
         for name in (name for name, score in scores.items() if is_lone_confidence(name, score)):
             text = f"Column {quoted(name)} is read as the score of the positive class."
-            used.note(
-                "confidence_unused",
-                f"{text} If it belongs to a predicted label, give ",
-                Option("predicted"),
-                ".",
-            )
+            advice = (" If it belongs to a predicted label, give ", Option("predicted"), ".")
+            roles.note("confidence_unused", text, *advice)
     return {name: (score, came_as[name]) for name, score in scores.items()}
 
 
@@ -174,8 +166,7 @@ def _multiclass(used: UsedRows) -> MulticlassDataset:
     confidence = probabilities = raw_scores = None
     origin = Origin()
     if used.options.score_means == "classes":
-        matrix, are_probabilities = used.class_scores()
-        origin = origins.of_classes(used, matrix)
+        matrix, origin, are_probabilities = used.class_scores()
         if predicted is None:
             predicted = matrix.argmax(axis=1)
         chosen = matrix[np.arange(len(matrix)), predicted]
@@ -183,7 +174,7 @@ def _multiclass(used: UsedRows) -> MulticlassDataset:
             text = (
                 f"In {differing:,} of the rows the predicted label is not the class with the highest score."
             )
-            used.note("predicted_differs", f"{text} The predicted labels are used.")
+            used.roles.note("predicted_differs", f"{text} The predicted labels are used.")
             origin = replace(origin, predicted=used.options.predicted)
         if are_probabilities:
             confidence, probabilities = chosen, matrix
@@ -192,9 +183,9 @@ def _multiclass(used: UsedRows) -> MulticlassDataset:
             text = (
                 "The classes' scores do not add up to 1, so they pick the predicted class and rank each class"
             )
-            used.note("not_probabilities", f"{text} against the rest, but are not probabilities.")
+            used.roles.note("not_probabilities", f"{text} against the rest, but are not probabilities.")
     elif used.scores:
-        confidence, origin = used.confidence(), origins.of_confidence(used)
+        confidence, origin = used.confidence()
     predictions = ClassPredictions(
         classes=used.roles.classes.names,
         truth=used.truth.astype(np.intp),

@@ -13,7 +13,8 @@ from evaluator.inputs.cells.names import ClassFinder, Mention, Words, says, word
 from evaluator.inputs.cells.numbers import OVERSHOOT
 from evaluator.inputs.options import Question
 from evaluator.inputs.roles.evidence import better_matching
-from evaluator.notices import InputError, Notice, Option, listed, quoted
+from evaluator.inputs.roles.known import Roles
+from evaluator.notices import InputError, Option, listed, quoted
 from evaluator.stats.arrays import Floats
 
 
@@ -27,19 +28,17 @@ def probability_total(scores: Floats) -> int | None:
     return next((total for total in (1, 100) if np.mean(np.abs(sums / total - 1) <= slack) >= 0.9), None)
 
 
-def add_up(columns: Sequence[Column]) -> bool:
-    return (
-        len(columns) > 1
-        and probability_total(np.column_stack([column.sample for column in columns])) is not None
-    )
+def total_of(columns: Sequence[Column]) -> int | None:
+    """As `probability_total`, of the samples of several columns."""
+    return probability_total(np.column_stack([c.sample for c in columns])) if len(columns) > 1 else None
 
 
-def find_class_columns(candidates: list[Column], classes: Classes, finder: ClassFinder) -> list[list[Column]]:
+def find_class_columns(candidates: list[Column], roles: Roles) -> list[list[Column]]:
     """Each set of columns that is one model's scores for every class."""
-    candidates = [column for column in candidates if column.sample.ndim == 1]
+    candidates = [column for column in candidates if not column.is_vector]
     named: dict[tuple[Words, Words], list[Column]] = defaultdict(list)
     for column in candidates:
-        if mention := finder.mention(column.name):
+        if mention := roles.finder.mention(column.name):
             named[mention.before, mention.after].append(column)
     found = []
     for (before, after), columns in named.items():
@@ -50,79 +49,77 @@ def find_class_columns(candidates: list[Column], classes: Classes, finder: Class
             if column in columns
             or (_between(column, before, after) and (before or after or column.holds("shares")))
         ]
-        if (before or after or not add_up(columns)) and add_up(alike):
+        if (before or after or not total_of(columns)) and total_of(alike):
             found.append(alike)
-        elif are_class_columns(columns, classes, finder):
+        elif are_class_columns(columns, roles):
             found.append(columns)
     if found:
-        return [columns for columns in found if add_up(columns)] or found
+        return [columns for columns in found if total_of(columns)] or found
     by_stem: dict[Words, list[Column]] = defaultdict(list)
     for column in candidates:
         by_stem[words(column.name)[:1]].append(column)
     shares = [column for column in candidates if column.holds("shares") and column.holds("fractions")]
-    found = [columns for columns in by_stem.values() if add_up(columns) or _are_logits(columns, classes)]
-    return found or ([shares] if add_up(shares) else [])
+    found = [columns for columns in by_stem.values() if total_of(columns) or _are_logits(columns, roles)]
+    return found or ([shares] if total_of(shares) else [])
 
 
-def are_class_columns(columns: Sequence[Column], classes: Classes, finder: ClassFinder) -> bool:
+def are_class_columns(columns: Sequence[Column], roles: Roles) -> bool:
     """As opposed to several models, which score_0 and score_1 may be as well."""
-    labels = [mention.label for column in columns if (mention := finder.mention(column.name))]
+    labels = [mention.label for column in columns if (mention := roles.finder.mention(column.name))]
     if len(labels) != len(set(labels)) or len(columns) < 2:
         return False
-    if add_up(columns):
+    if total_of(columns):
         return bool(labels) or len(columns) > 2
-    covers = len(labels) == len(columns) == len(classes.names)
+    covers = len(labels) == len(columns) == len(roles.classes.names)
     return covers and (
-        len(columns) > 2 or not all(map(is_whole_number, labels)) or _are_logits(columns, classes)
+        len(columns) > 2 or not all(map(is_whole_number, labels)) or _are_logits(columns, roles)
     )
 
 
-def match_classes(
-    columns: Sequence[Column],
-    classes: Classes,
-    finder: ClassFinder,
-    truth: Column,
-    predicted: Column | None,
-    chosen: str | None,
-    stated: Sequence[str],
-) -> tuple[list[str], list[Notice]]:
+def match_classes(roles: Roles) -> list[str]:
     """The class of each column, or of each place in a vector. Some may be classes that have no rows.
 
-    The order is `chosen` by the user, `stated` by the file, or else assumed and checked against the values.
+    The order is chosen by the user, stated by the file, or else assumed and checked against the values.
     """
+    columns, classes, truth, chosen = roles.scores, roles.classes, roles.truth, roles.options.class_order
     names = [column.name for column in columns]
-    if is_vector := columns[0].sample.ndim > 1:
+    if is_vector := columns[0].is_vector:
         names = [f"{names[0]}[{place}]" for place in range(columns[0].sample.shape[1])]
     if chosen is not None:
         order = sorted(_numbered(classes, len(names))) if chosen == "text" else next(csv.reader([chosen]), [])
         if not (labels := _as_classes(order, classes, len(names))):
-            wanted = (
-                f" must name a class for each of the {len(names)} scores, among them {listed(classes.names)}."
-            )
-            raise InputError(Option("class_order"), wanted)
-        return labels, []
+            text = f" must name a class for each of the {len(names)} scores, among them"
+            raise InputError(Option("class_order"), f"{text} {listed(classes.names)}.")
+        return labels
     if own := columns[0].class_order:
         if not (labels := _as_classes(own, classes, len(names))):
             raise InputError(
                 f"The scores in {quoted(columns[0].name)} are for {listed(own)}, "
                 f"but the classes of {quoted(truth.name)} are {listed(classes.names)}."
             )
-        return labels, []
+        return labels
+    finder = ClassFinder(classes, truth.name)
     mentions = [None] * len(names) if is_vector else [finder.mention(name) for name in names]
     by_name = _by_name(columns, mentions, classes)
     # A number in a name may be only the column's place, in an order that is not that of the numbers.
     if by_name and (len(names) == 2 or not all(map(is_whole_number, by_name))):
-        return by_name, []
-    if labels := _as_classes(stated, classes, len(names)):
-        return labels, [_matched("classes_as_stated", "in the order that the file states", names, labels)]
+        return by_name
+
+    def noted(labels: list[str], code: str, how: str) -> list[str]:
+        pairs = [f"{quoted(name)} is {quoted(label)}" for name, label in zip(names, labels, strict=True)]
+        text = ", ".join(pairs[:6]) + (", and so on" if len(pairs) > 6 else "")
+        roles.note(code, f"Scores are matched to classes {how}: {text}.")
+        return labels
+
+    if labels := _as_classes(roles.table.class_order, classes, len(names)):
+        return noted(labels, "classes_as_stated", "in the order that the file states")
     labels = by_name or _by_position(names, mentions, classes)
-    scores = np.column_stack([column.sample for column in columns])
-    if predicted and (found := _as_predicted(scores, predicted, classes)):
-        if found != labels:
-            return found, [_matched("classes_by_calls", "by the predicted labels", names, found)]
-    else:
+    scores, predicted = np.column_stack([column.sample for column in columns]), roles.column("predicted")
+    if not (found := predicted and _as_predicted(scores, predicted, classes)):
         _check_order(scores, labels, truth, classes)
-    return labels, [] if by_name else [_matched("classes_by_position", "by position", names, labels)]
+    elif found != labels:
+        return noted(found, "classes_by_calls", "by the predicted labels")
+    return by_name or noted(labels, "classes_by_position", "by position")
 
 
 def _as_classes(order: Sequence[str], classes: Classes, width: int) -> list[str]:
@@ -190,22 +187,15 @@ def _check_order(scores: Floats, labels: list[str], truth: Column, classes: Clas
     is_text_order = better == sorted(labels) and all(map(is_whole_number, labels))
     proposal = "text" if is_text_order else in_one_line(better)
     text = (
-        f"The scores fit the true labels far better in the order {in_one_line(better)} than in the usual one."
+        f"The scores fit the true labels far better in the order {in_one_line(better)} than in the usual "
+        "one. Which order are they in?"
     )
-    raise Question(
-        f"{text} Which order are they in?", "class_order", (proposal, in_one_line(labels)), proposal
-    )
+    raise Question(text, "class_order", (proposal, in_one_line(labels)), proposal)
 
 
 def in_one_line(labels: Sequence[str]) -> str:
     csv.writer(line := io.StringIO(), lineterminator="").writerow(labels)
     return line.getvalue()
-
-
-def _matched(code: str, how: str, names: list[str], labels: list[str]) -> Notice:
-    pairs = [f"{quoted(name)} is {quoted(label)}" for name, label in zip(names, labels, strict=True)]
-    text = ", ".join(pairs[:6]) + (", and so on" if len(pairs) > 6 else "")
-    return Notice(code, f"Scores are matched to classes {how}: {text}.")
 
 
 def _between(column: Column, before: Words, after: Words) -> Words:
@@ -219,6 +209,6 @@ def _unseen_class(column: Column, like: Mention) -> str:
     return " ".join(_between(column, like.before, like.after)) if like.before or like.after else column.name
 
 
-def _are_logits(columns: Sequence[Column], classes: Classes) -> bool:
+def _are_logits(columns: Sequence[Column], roles: Roles) -> bool:
     numbered = all(says(column.name, r"^logits? \d+$") for column in columns)
-    return numbered and len(columns) == len(classes.names) > 1
+    return numbered and len(columns) == len(roles.classes.names) > 1

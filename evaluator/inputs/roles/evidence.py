@@ -1,6 +1,7 @@
-"""What the values say about a reading that the names proposed. Every check works on the columns' samples."""
+"""What the values say about a reading that the names proposed. Most checks need only a sample."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evaluator.inputs.cells.columns import Column
-from evaluator.inputs.cells.labels import Classes
+from evaluator.inputs.cells.labels import STRAY, Classes
 from evaluator.inputs.cells.names import says
 from evaluator.inputs.cells.numbers import OVERSHOOT
+from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.stats.arrays import Bools, Floats, Ints
 
-#: In fewer rows than this, any pattern may be chance.
-FEWEST_ROWS = 10
+#: In fewer rows than the first, any pattern may be chance. The second are enough to go by a pattern alone.
+FEWEST_ROWS, ENOUGH_ROWS = 10, 20
+#: Of a wide table's numbers, only so many are checked.
+MOST_CHECKED = 20
 #: In standard errors.
 _BEYOND_CHANCE = 3
 _MOST_CLASSES_COMPARED = 1_000
@@ -23,7 +27,33 @@ _OUTPUT_NAME = r"^(y )?scores?$|logits?|log odds|margins?|decision|model|pred\w*
 
 def is_models_output(column: Column) -> bool:
     """Probabilities, or scores under a name that only a model's have. "midterm_score" is neither."""
-    return column.holds("shares") or column.sample.ndim > 1 or says(column.name, _OUTPUT_NAME)
+    return column.holds("shares") or column.is_vector or says(column.name, _OUTPUT_NAME)
+
+
+def has_classes(column: Column, classes: Classes) -> bool:
+    """Whether nearly all its labels are among the classes."""
+    if len(column.keys) > 2 * len(classes.names) + 2:
+        return False
+    codes = column.sample_classes(classes)
+    return bool(np.count_nonzero(codes >= 0) > 4 * np.count_nonzero(codes == STRAY))
+
+
+def share_of_classes(column: Column, classes: Classes) -> float:
+    """The share of a column's filled cells that name one of the classes."""
+    counts = column.labels.counts
+    if not counts or len(counts) > 4 * MAX_CLASSES:
+        return 0
+    matching = sum(count for value, count in counts.items() if classes.find(value) is not None)
+    return matching / sum(counts.values())
+
+
+def is_copy(column: Column, of: Column) -> bool:
+    """Whether two columns split the rows in the same way, whatever they call the parts."""
+    for codes in map(attrgetter, ("sample_codes", "labels.codes")):
+        distinct = pd.DataFrame({"a": codes(column), "b": codes(of)}).drop_duplicates()
+        if not (distinct["a"].is_unique and distinct["b"].is_unique):
+            return False
+    return True
 
 
 def could_be_confidence(scores: Floats, classes: int = 2) -> bool:
@@ -61,11 +91,9 @@ def follows(labels: Column, scores: Sequence[Column]) -> bool:
 def is_confidence_in(labels: Column, score: Column) -> bool:
     """Whether a score never falls below an even share, and is high for each of the labels."""
     codes, values = labels.sample_codes, score.sample
-    if (
-        values.ndim > 1
-        or len(values) < FEWEST_ROWS
-        or not could_be_confidence(values, max(labels.class_count, 2))
-    ):
+    if score.is_vector or len(values) < FEWEST_ROWS:
+        return False
+    if not could_be_confidence(values, max(labels.class_count, 2)):
         return False
     highest = pd.Series(values)[codes >= 0].groupby(codes[codes >= 0]).max()
     return len(highest) > 1 and bool(highest.nlargest(2).min() >= np.nanquantile(values, 0.25))
@@ -90,7 +118,7 @@ def is_made_from_truth(score: Column, truth: Column, predicted: Column, classes:
     """Whether a score alone tells right calls from wrong ones, as a loss or a signed margin does."""
     actual, called = (column.sample_classes(classes) for column in (truth, predicted))
     known = (actual >= 0) & (called >= 0)
-    if score.sample.ndim > 1 or len(np.unique(called[known])) < 2:
+    if score.is_vector or len(np.unique(called[known])) < 2:
         return False
     values, is_wrong = score.sample[known], (actual != called)[known]
     if not separates(values, is_wrong) or follows(predicted, [score]):
@@ -105,7 +133,7 @@ def is_made_from_truth(score: Column, truth: Column, predicted: Column, classes:
 
 def relation(labels: Column, output: Column) -> float:
     """How far their association is beyond chance, roughly in standard errors."""
-    if output.sample.ndim > 1:
+    if output.is_vector:
         parts = np.nan_to_num(output.sample).argmax(axis=1)
     elif output.holds("labels") and len(output.keys) <= max(labels.class_count, 4):
         parts = output.sample_codes

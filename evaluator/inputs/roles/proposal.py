@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from evaluator.inputs.multilabel.assembling import find_layout
 from evaluator.inputs.options import Question, ReadOptions
-from evaluator.inputs.roles.settling import Roles
+from evaluator.inputs.roles.known import Roles
+from evaluator.inputs.roles.settling import settle
 from evaluator.inputs.structure.conditions import filtered
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError
@@ -32,7 +33,7 @@ def propose(table: Table, options: ReadOptions) -> Proposal:
             if layout := find_layout(rows, options):
                 return Proposal(layout.options, tuple(questions), None, layout.labels)
             roles = Roles(rows, options)
-            roles.settle()
+            settle(roles)
         except InputError as error:
             problem = error
         if (

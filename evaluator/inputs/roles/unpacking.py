@@ -16,9 +16,8 @@ import pandas as pd
 from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.decimals import complement
 from evaluator.inputs.cells.labels import in_order, label_key, spelling
-from evaluator.inputs.cells.names import CLASS_LIST, rules_for, says, words
-from evaluator.inputs.cells.numbers import first_filled
-from evaluator.inputs.cells.text import TEXT
+from evaluator.inputs.cells.names import CLASS_LIST, may_have_role, rules_for, says, words
+from evaluator.inputs.cells.text import first_filled, mapped
 from evaluator.inputs.options import COLUMN_OPTIONS, ReadOptions
 from evaluator.inputs.table import TRUE_CLASS, Table, submitted
 from evaluator.stats.arrays import Floats
@@ -71,13 +70,9 @@ def as_nested(cell: object) -> Any:
             return orjson.loads(cell)
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return ast.literal_eval(re.sub(r"'\s+'", "', '", cell.strip()))  # NumPy prints no commas
-    return (
-        list(cell)
-        if isinstance(cell, np.ndarray | tuple)
-        else cell
-        if isinstance(cell, list | dict)
-        else None
-    )
+    if isinstance(cell, np.ndarray | tuple):
+        return list(cell)
+    return cell if isinstance(cell, list | dict) else None
 
 
 def _at_path(table: Table, path: str) -> pd.Series | None:
@@ -99,13 +94,8 @@ def _at_path(table: Table, path: str) -> pd.Series | None:
         return cell
 
     column = table.columns[start]
-    if column.sample.ndim > 1 and len(steps) == 1 and steps[0].isdecimal():
-        matrix = column.parsed(None).values
-        return (
-            pd.Series(matrix[:, int(steps[0])], column.cells.index)
-            if int(steps[0]) < matrix.shape[1]
-            else None
-        )
+    if column.is_vector and len(steps) == 1 and steps[0].isdecimal():
+        return pd.DataFrame(column.parsed(None).values, column.cells.index).get(int(steps[0]))
     cells = pd.Series(list(map(follow, column.cells)), column.cells.index)
     return cells if cells.notna().any() else None
 
@@ -113,57 +103,38 @@ def _at_path(table: Table, path: str) -> pd.Series | None:
 def _stated_scores(table: Table) -> Iterator[Column]:
     """Scores whose classes each row names, as vectors in one order. A column that named them has no role."""
     nested = [column for column in table.columns.values() if _is_nested(column)]
-    vectors = [column for column in nested if column.sample.ndim > 1 and column.holds("shares")] or [
-        column for column in nested if column.sample.ndim > 1 and column.role == "score"
-    ]
+    vectors = [column for column in nested if column.is_vector]
+    vectors = [c for c in vectors if c.holds("shares")] or [c for c in vectors if c.role == "score"]
     for column in nested:
         head = column.cells.iloc[:_ROWS_JUDGED].dropna()
         if len(head) and all(map(as_scores, head)):
             yield _aligned(column, list(map(as_scores, column.cells)))
         elif says(column.name, rf"{CLASS_LIST}|names|keys"):
-            for scores in (
-                other for other in vectors if other is not column and _lists_classes(column, other)
-            ):
-                pairs = zip(map(as_nested, column.cells), scores.numbers(None).values.tolist(), strict=True)
-                yield _aligned(
-                    scores,
-                    [
-                        dict(zip(map(spelling, labels or ()), values, strict=False))
-                        for labels, values in pairs
-                    ],
-                )
+            for scores in (each for each in vectors if each is not column and _lists_classes(column, each)):
+                labels = (map(spelling, as_nested(cell) or ()) for cell in column.cells)
+                pairs = map(zip, labels, scores.numbers(None).values.tolist())
+                yield _aligned(scores, list(map(dict, pairs)))
                 yield Column(column.name, column.cells, role="part")
 
 
 def _lists_classes(labels: Column, scores: Column) -> bool:
     """As opposed to one-hot or several true labels. Of 0 and 1, only scores from the highest down tell."""
-    lists = [
-        cell
-        for cell in map(as_nested, labels.sampled_cells.iloc[: 5 * _ROWS_JUDGED])
-        if isinstance(cell, list)
-    ]
-    if not lists or not all(
-        len(set(map(spelling, cell))) == len(cell) == scores.sample.shape[1] for cell in lists
-    ):
+    cells = map(as_nested, labels.sampled_cells.iloc[: 5 * _ROWS_JUDGED])
+    lists = [tuple(map(spelling, cell)) for cell in cells if isinstance(cell, list)]
+    if not lists or not all(len(set(each)) == len(each) == scores.sample.shape[1] for each in lists):
         return False
-    may_be_one_hot = {spelling(label) for cell in lists for label in cell} == {"0", "1"} and any(
-        cell != lists[0] for cell in lists
-    )
+    may_be_one_hot = set(lists) == {("0", "1"), ("1", "0")}
     return not may_be_one_hot or not (np.diff(scores.sample) > 0).any()
 
 
 def as_scores(cell: object) -> Scores:
     """By class: from {"spam": 0.9}, [{"label": "spam", "score": 0.9}] or [("spam", 0.9)]. Else empty."""
     found = as_nested(cell)
-    if (
-        isinstance(found, list)
-        and len(found) == 1
-        and isinstance(found[0], list)
-        and isinstance((found[0] or [0])[0], dict)
-    ):
-        found = found[0]
-    if isinstance(found, dict):
-        found = [found] if _label_and_score(found) else list(found.items())
+    match found:
+        case [[dict(), *_] as records]:  # a batch of one
+            found = records
+        case dict():
+            found = [found] if _label_and_score(found) else list(found.items())
     pairs: list[Any] = [_label_and_score(item) if isinstance(item, dict) else item for item in found or ()]
     if not all(
         isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], str | int) for pair in pairs
@@ -183,15 +154,13 @@ def _label_and_score(record: dict[Any, Any]) -> tuple[Any, Any] | None:
 
 @lru_cache(maxsize=64)
 def _fields(names: tuple[str, ...]) -> tuple[str | None, str | None]:
-    scores = [
-        name
-        for name in names
-        if any(rule.role == "score" and rule.holds == "numbers" for rule in rules_for(name))
-    ]
-    labels = [
-        name for name in names if name not in scores and says(name, "label|class|name|category|value|tag")
-    ]
-    return next(iter(labels), None), next(iter(scores), None)
+    labels = (n for n in names if not _names_a_score(n) and says(n, "label|class|name|category|value|tag"))
+    return next(labels, None), next(filter(_names_a_score, names), None)
+
+
+def _names_a_score(name: str) -> bool:
+    """Whatever its numbers are, unlike "prediction"."""
+    return any(rule.role == "score" and rule.holds == "numbers" for rule in rules_for(name))
 
 
 def _aligned(column: Column, rows: list[Scores]) -> Column:
@@ -212,11 +181,9 @@ def _is_one_hot(matrix: Floats) -> bool:
 
 def _one_hot_cells(column: Column, table: Table) -> pd.Series | None:
     """The class of each row, where its cell is a vector with one 1."""
-    if not _is_nested(column) or column.sample.ndim < 2 or not _is_one_hot(column.sample):
+    if not _is_nested(column) or not column.is_vector or not _is_one_hot(column.sample):
         return None
-    if any(rule.role == "score" and rule.holds == "numbers" for rule in rules_for(column.name)):
-        return None
-    if not _is_one_hot(matrix := column.numbers(None).values):
+    if _names_a_score(column.name) or not _is_one_hot(matrix := column.numbers(None).values):
         return None
     stated = len(table.class_order) == matrix.shape[1]
     return _classes(matrix, list(table.class_order if stated else map(str, range(matrix.shape[1]))), column)
@@ -235,7 +202,7 @@ def _one_hot_columns(table: Table) -> tuple[list[str], pd.Series] | None:
                 sets[words(name)[:length]].append(column)
     sets[("scored",)] = [column for column in sets[()] if _has_score(column.name, table)]
     for stem, columns in sorted(sets.items(), key=lambda item: -len(item[0])):
-        is_truth = any(rule.role == "truth" for rule in rules_for(" ".join(stem)))
+        is_truth = may_have_role(" ".join(stem), "truth")
         if len(columns) < 2 or not (is_truth or stem == ("scored",)):
             continue
         if not _is_one_hot(_as_bits([column.sampled_cells for column in columns])):
@@ -262,9 +229,8 @@ def _has_score(name: str, table: Table) -> bool:
 
 def _as_bits(columns: list[pd.Series]) -> Floats:
     bits = {"0": 0.0, "false": 0.0, "1": 1.0, "true": 1.0}
-    coded = (pd.factorize(cells.astype(TEXT)) for cells in columns)
     return np.column_stack(
-        [np.array([*(bits.get(label_key(v), 2) for v in values), np.nan])[codes] for codes, values in coded]
+        [mapped(cells, lambda v: np.nan if v is None else bits.get(label_key(v), 2)) for cells in columns]
     )
 
 

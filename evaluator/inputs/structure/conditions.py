@@ -11,10 +11,10 @@ import pandas as pd
 
 from evaluator.inputs.cells import typed
 from evaluator.inputs.cells.columns import Column
-from evaluator.inputs.cells.labels import label_key
-from evaluator.inputs.cells.text import TEXT
+from evaluator.inputs.cells.labels import find_name, label_key
+from evaluator.inputs.cells.text import mapped, sample_of
 from evaluator.inputs.structure.dates import as_days
-from evaluator.inputs.structure.rows import coded, named_values, sample_of
+from evaluator.inputs.structure.rows import coded, named_values
 from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Notice, Option, Private, about, listed, quoted
 from evaluator.stats.arrays import Bools
@@ -33,10 +33,9 @@ _SIGNS = {
 
 def column_named(name: str, columns: Collection[str], option: str) -> str:
     """The column that an option names, in any letter case."""
-    alike = [name] if name in columns else [each for each in columns if label_key(each) == label_key(name)]
-    if len(alike) != 1:
+    if (found := find_name(name, columns)) is None:
         raise InputError(Option(option), f": there is no column {quoted(name)}, only {listed(columns)}.")
-    return alike[0]
+    return found
 
 
 @dataclass(frozen=True)
@@ -64,9 +63,8 @@ class Condition:
             with about(Option("where"), f": {self.sign} compares numbers, or dates such as 2026-03-15. "):
                 numbers = Column(self.column, cells).numbers(None).values
                 return np.asarray(compare(numbers, typed.number(self.value)))
-        codes, values = pd.factorize(cells.astype(TEXT) if cells.dtype.kind == "O" else cells)
-        keys = np.array([*map(label_key, values), ""], dtype=object)
-        return np.asarray(compare(keys, label_key(self.value))[codes])
+        wanted = label_key(self.value)
+        return mapped(cells, lambda value: compare(label_key(value), wanted))
 
 
 def by_column(where: Iterable[str], columns: Collection[str]) -> dict[str, list[Condition]]:

@@ -24,10 +24,6 @@ _EPOCH = 6e8, 4e9
 _MOSTLY = 0.95
 
 
-class AmbiguousDates(InputError):
-    pass
-
-
 def as_days(cells: pd.Series) -> Days | None:
     """NaT where a row has no date, and None if the column is not one of dates."""
     if cells.dtype.kind == "M" and hasattr(cells.dt, "tz") and not isinstance(cells.dtype, pd.ArrowDtype):
@@ -76,7 +72,7 @@ def _parsed(values: pd.Index, formats: tuple[str, ...], column: str) -> Days | N
     best, *rivals = (days for days, count in zip(readings, read, strict=True) if count == max(read))
     for rival in rivals:
         if (differs := (rival != best) & ~np.isnat(best)).any():
-            raise AmbiguousDates(
+            raise InputError(
                 f"In {quoted(column)}, {quoted(values[differs][0])} could have its day or its month first. "
                 "Write the dates as 2026-03-15."
             )

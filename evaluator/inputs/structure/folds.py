@@ -7,14 +7,10 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.labels import is_whole_number
-from evaluator.inputs.structure.rows import (
-    SameKind,
-    is_named,
-    named_values,
-    noting,
-    sample_of,
-    with_predictions,
-)
+from evaluator.inputs.cells.names import is_named
+from evaluator.inputs.cells.text import sample_of
+from evaluator.inputs.dataset import SameKind, noting, with_predictions
+from evaluator.inputs.structure.rows import named_values
 from evaluator.notices import InputError, Notice, Option, quoted
 from evaluator.stats.groups.grouping import Grouping
 

@@ -7,8 +7,9 @@ from typing import Literal
 import pandas as pd
 
 from evaluator.inputs.cells.labels import label_key
-from evaluator.inputs.cells.names import says, words
-from evaluator.inputs.structure.rows import is_named, named_values, sample_of
+from evaluator.inputs.cells.names import is_named, says, words
+from evaluator.inputs.cells.text import sample_of
+from evaluator.inputs.structure.rows import named_values
 from evaluator.notices import InputError, Notice, Option, listed, quoted
 
 Use = Literal["training", "validation", "test"]
@@ -22,6 +23,7 @@ _NAME = r"(\w+ )*(split|partition|subset|set|dataset|fold)( name| type| label)?"
 #: The name of a column that says yes or no.
 _FLAG = r"(is|in) (train|training|test|holdout)( set| data)?|(train|training|test|holdout) (set|flag)"
 _YES, _NO = {"1", "true", "yes"}, {"0", "false", "no"}
+NO_VALUE = "(missing)"
 _MOST_VALUES = 20
 _ROWS_SAMPLED = 2_000
 
@@ -67,6 +69,7 @@ class Plan:
 
     @classmethod
     def of(cls, column: str, values: Sequence[str]) -> "Plan":
+        values = [value for value in values if value != NO_VALUE]
         uses = _uses(column, values)
         if not any(uses.values()) or len(values) > _MOST_VALUES:
             raise InputError(

@@ -8,20 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.cells.names import says
-from evaluator.inputs.dataset import AnyDataset, Dataset
+from evaluator.inputs.cells.names import is_named, says
+from evaluator.inputs.dataset import AnyDataset, Dataset, SameKind, noting, take
 from evaluator.inputs.options import Question
-from evaluator.inputs.structure.rows import (
-    SameKind,
-    coded,
-    is_named,
-    named_values,
-    noting,
-    repeats,
-    sample_of,
-    take,
-    truth_of,
-)
+from evaluator.inputs.structure.rows import coded, named_values, repeats, sampled_values, truth_of
 from evaluator.inputs.structure.subjects import PERSON_ID, ROW_NUMBER, has_one_label, subject_codes
 from evaluator.notices import InputError, Notice, Option, Part, listed, quoted
 from evaluator.stats.arrays import Ints
@@ -138,11 +128,9 @@ def _stacks(dataset: AnyDataset, free: Sequence[str], given: str | None) -> Iter
         has_name = is_sure or is_named(column, f"{_TASKS}|{_RUNS}")
         if not (has_name or (by_values and not says(column, _MEASURES))):
             continue
-        if len(coded(sample_of(cells, 2 * _MOST_VALUES))[1]) > _MOST_VALUES:
+        if sampled_values(cells, 2 * _MOST_VALUES) > _MOST_VALUES:
             continue
-        layer, values = named_values(cells)
-        if (layer < 0).any():
-            layer, values = np.where(layer < 0, len(values), layer), [*values, ""]
+        layer, values = named_values(cells, blank="")
         if len(values) < 2 or (len(rows) < _FEWEST_CASES * len(values) and column != given):
             continue
         if key:
@@ -152,15 +140,10 @@ def _stacks(dataset: AnyDataset, free: Sequence[str], given: str | None) -> Iter
             is_stack = _same_cases(truth, layer, column, values)
         if is_stack or column == given:
             # A trial or a run may as well be one of a person's measurements.
-            is_run = is_named(column, _RUNS) and not (
-                key and is_named(key, PERSON_ID) and _may_be_measure(column)
-            )
+            is_measure = key and is_named(key, PERSON_ID) and says(column, "trial|run|epoch|experiment")
+            is_run = is_named(column, _RUNS) and not is_measure
             if is_sure or is_run or is_named(column, _TASKS) or not has_name:
                 yield _Stack(column, layer, values, ids(), is_sure or is_run)
-
-
-def _may_be_measure(column: str) -> bool:
-    return says(column, "trial|run|epoch|experiment")
 
 
 def _repeated_id(dataset: AnyDataset, free: Sequence[str]) -> str | None:
@@ -173,7 +156,7 @@ def _repeated_id(dataset: AnyDataset, free: Sequence[str]) -> str | None:
         or is_named(column, rf"{PERSON_ID}|{ROW_NUMBER}|(\w+ )*id|patient|subject")
         if not is_named(column, f"{_MODELS}|{_TASKS}|{_RUNS}") and repeats(source.needed_rows()[column])
     ]
-    sizes = {column: len(coded(sample_of(source.needed_rows()[column]))[1]) for column in named}
+    sizes = {column: sampled_values(source.needed_rows()[column]) for column in named}
     return max((c for c in named if sizes[c] >= _FEWEST_CASES), key=sizes.__getitem__, default=None)
 
 

@@ -7,29 +7,19 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.dataset import Dataset, SameKind, noting, take, with_predictions, with_source
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.structure.conditions import Condition, column_named, filter_notice, rows_meeting
 from evaluator.inputs.structure.folds import may_be_folds, with_folds
 from evaluator.inputs.structure.record import ROLES, Structure
-from evaluator.inputs.structure.rows import (
-    SameKind,
-    coded,
-    free_columns,
-    named_values,
-    noting,
-    take,
-    with_predictions,
-    with_source,
-)
-from evaluator.inputs.structure.splits import Plan, may_be_split
+from evaluator.inputs.structure.rows import coded, free_columns, named_values
+from evaluator.inputs.structure.splits import NO_VALUE, Plan, may_be_split
 from evaluator.inputs.structure.stacks import unstacked
 from evaluator.inputs.structure.subjects import find_subject, with_subjects
-from evaluator.inputs.structure.times import days_in, find_time, with_periods
+from evaluator.inputs.structure.times import days_in, find_time, undated_notice, with_periods
 from evaluator.notices import InputError, Notice, Option, quoted
 
-NO_VALUE = "(missing)"
 #: The options that a table of counts cannot honour.
 NEED_ROWS = ("where", *ROLES, "per_subject", "period", "models_in", "model")
 
@@ -67,17 +57,20 @@ def structured(dataset: SameKind, unlabelled: SameKind | None = None) -> SameKin
     if "subject" not in columns and not options.no_subject:
         subject = find_subject(dataset, (c for c in free if c not in (*row_keys, stacked_by)))
         columns |= {"subject": subject} if subject else {}
-    for option, role, needed in (
+    check_found(columns, options)
+    if "split" in columns:
+        return _split(dataset, columns, unlabelled)
+    return described(dataset, columns, unlabelled)
+
+
+def check_found(columns: dict[str, str], options: ReadOptions) -> None:
+    for option, role, what in (
         ("per_subject", "subject", "an id that repeats"),
         ("period", "time", "a date"),
     ):
         if getattr(options, option) and role not in columns:
-            raise InputError(
-                Option(option), f" needs {needed}, and none was found. Name it with ", Option(role), "."
-            )
-    if "split" in columns:
-        return _split(dataset, columns, unlabelled)
-    return described(dataset, columns, unlabelled)
+            text = f" needs {what}, and none was found. Name it with "
+            raise InputError(Option(option), text, Option(role), ".")
 
 
 def narrowed(dataset: SameKind, condition: str) -> SameKind:
@@ -149,22 +142,17 @@ def described(dataset: SameKind, columns: dict[str, str], unlabelled: SameKind |
     if (time := columns.get("time")) is None:
         return dataset
     dated = [each.source.needed_rows()[[time]] for each in (dataset, unlabelled) if each]
-    options = dataset.source.options
     try:
         days = days_in(pd.concat(dated, ignore_index=True), time)
     except InputError as error:
-        if options.time or options.period:
-            raise
-        return noting(dataset, Notice("time_unused", "The rows are not followed over time. ", *error.parts))
+        return noting(dataset, undated_notice(error, dataset.source.options))
     return with_periods(dataset, time, days, unlabelled)
 
 
 def _split(dataset: SameKind, columns: dict[str, str], unlabelled: SameKind | None) -> SameKind:
     column = columns["split"]
-    codes, values = named_values(dataset.source.needed_rows()[column])
+    codes, values = named_values(dataset.source.needed_rows()[column], NO_VALUE)
     plan = Plan.of(column, values)
-    if (codes < 0).any():
-        codes, values = np.where(codes < 0, len(values), codes), [*values, NO_VALUE]
 
     def rows_of(wanted: Sequence[str]) -> SameKind:
         return take(dataset, np.flatnonzero(np.isin(values, wanted)[codes]))

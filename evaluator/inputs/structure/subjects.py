@@ -6,18 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.cells.names import says
-from evaluator.inputs.dataset import AnyDataset, Dataset
-from evaluator.inputs.structure.rows import (
-    SameKind,
-    coded,
-    is_named,
-    noting,
-    repeats,
-    take,
-    truth_of,
-    with_predictions,
-)
+from evaluator.inputs.cells.names import is_named, says
+from evaluator.inputs.dataset import AnyDataset, Dataset, SameKind, noting, take, with_predictions
+from evaluator.inputs.structure.rows import coded, repeats, truth_of
 from evaluator.notices import InputError, Notice, Option, quoted
 from evaluator.stats.arrays import Bools, Floats, Ints
 from evaluator.stats.predictions import Predictions

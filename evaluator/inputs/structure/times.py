@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.names import says
-from evaluator.inputs.cells.numbers import first_filled
-from evaluator.inputs.cells.text import TEXT
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.cells.text import TEXT, first_filled, sample_of
+from evaluator.inputs.dataset import Dataset, SameKind, noting
+from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.structure.dates import as_days
-from evaluator.inputs.structure.rows import SameKind, noting, sample_of
 from evaluator.notices import InputError, Notice, Option, quoted
 from evaluator.stats.periods.calendar import Days, Periods
 
@@ -38,7 +37,7 @@ def find_time(rows: pd.DataFrame, columns: Iterable[str]) -> str | None:
     for column in sorted(likely, key=lambda name: (not says(name, _WHEN), not says(name, _SCORED))):
         is_number = re.fullmatch(_NUMBER, str(first_filled(rows[column])))
         if (rows[column].dtype.kind in "MO" and not is_number) or says(column, _WHEN):
-            cells = sample_of(rows[column], _ROWS_SAMPLED).dropna().rename(column)
+            cells = sample_of(rows[column], _ROWS_SAMPLED).dropna()
             if _look_like_dates(cells, says(column, _WHEN)):
                 return column
     return None
@@ -65,11 +64,17 @@ def days_in(rows: pd.DataFrame, column: str) -> Days:
     return np.where((days > _STAND_INS[0]) & (days < _STAND_INS[1]), days, np.datetime64("NaT", "D"))
 
 
+def undated_notice(error: InputError, options: ReadOptions) -> Notice:
+    """Dates that cannot be read stop the reading only where they were asked for."""
+    if options.time or options.period:
+        raise error
+    return Notice("time_unused", "The rows are not followed over time. ", *error.parts)
+
+
 def with_periods(dataset: SameKind, column: str, days: Days, unlabelled: SameKind | None) -> SameKind:
     """`days` are those of the dataset's rows, and then of the unlabelled ones."""
-    size = len(dataset.predictions)
-    periods = Periods.of(days, dataset.source.options.period)
-    options = dataset.source.options
+    size, options = len(dataset.predictions), dataset.source.options
+    periods = Periods.of(days, options.period)
     if len(periods.labels) < (1 if options.time or options.period else 2):
         return dataset
     text = f"Column {quoted(column)} dates the rows, which are followed by {periods.unit}"

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.dataset import Dataset, SameKind, take
 from evaluator.inputs.multilabel.assembling import labelled_dataset
 from evaluator.inputs.multilabel.layout import Layout
 from evaluator.inputs.multilabel.one_label import one_label
 from evaluator.inputs.options import ReadOptions
-from evaluator.inputs.structure.rows import SameKind, coded, take
+from evaluator.inputs.structure.rows import coded
 from evaluator.inputs.structure.steps import find_columns
 from evaluator.inputs.table import Table
 
