@@ -1,10 +1,11 @@
 """How often intervals and guarantees hold, and how much tuning flatters, on synthetic binormal scores."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +30,8 @@ PREVALENCE = {"balanced": 0.5, "rare": 0.02, "assumed": 0.05, "weighted": 0.05}
 DOWNSAMPLED = {"downsampled": 0.001, "nearly as drawn": 0.49}
 COSTS = Scenario(fp=Cost(1), fn=Cost(10))
 Row = dict[str, object]
+#: A population's shares in each cell, at any thresholds.
+Truth = Callable[[ArrayLike], Counts]
 
 
 @dataclass(frozen=True)
@@ -136,50 +139,51 @@ def proportion_rows() -> Iterator[Row]:
         }
 
 
+def outcomes(tables: list[CountTable], truth: Truth, text: str, **details: Any) -> np.ndarray:
+    """Whether the population meets the goal, for each sample that gave an answer."""
+    goal, thresholds = parse_goal(text), []
+    for table in tables:
+        with suppress(InputError):
+            thresholds.append(choose(table, goal, **details).threshold)
+    (wanted,) = goal.requirements
+    return wanted.holds(METRICS[wanted.key].compute(truth(thresholds)))
+
+
 def guarantee_row(population: Population) -> Row:
     tables = list(population.samples(500))
 
-    def outcomes(text: str, confidence: float | None) -> list[bool]:
-        """Whether the population meets the goal, for each sample that gave an answer."""
-        wanted, thresholds = parse_goal(text).requirements[0], []
-        for table in tables:
-            with suppress(InputError):
-                thresholds.append(choose(table, parse_goal(text), confidence=confidence).threshold)
-        return list(wanted.holds(METRICS[wanted.key].compute(population.at(thresholds))))
-
     def cell(text: str) -> str:
-        sure, plain = outcomes(text, 0.95), outcomes(text, None)
-        broken = [f"{each.count(False) / len(tables):.1%}" for each in (sure, plain)]
+        sure, plain = (outcomes(tables, population.at, text, confidence=level) for level in (0.95, None))
+        broken = [f"{(~each).sum() / len(tables):.1%}" for each in (sure, plain)]
         return " / ".join(broken) + (f" (answers {len(sure) / len(tables):.0%})" * (len(sure) < len(tables)))
 
     goals = ("recall>=0.9", "specificity>=0.9", "precision>=0.5", "precision>=0.85", "flagged<=20%")
     return population.label | {f"`{text}`": cell(text) for text in goals}
 
 
-def optimism_row(population: Population) -> Row:
-    f1 = METRICS["f1"].compute
-    grid = population.threshold(np.linspace(0.001, 0.9999, 5000))
-    ideal = grid[f1(population.at(grid)).argmax()]
-    results = []
-    for table in population.samples(250):
+def optimism(tables: Iterable[CountTable], truth: Truth, grid: np.ndarray) -> Row:
+    """Of the best F1. The grid has the population's best threshold."""
+    f1, results = METRICS["f1"].compute, []
+    ideal = grid[f1(truth(grid)).argmax()]
+    for table in tables:
         choice = choose(table, parse_goal("f1"))
-        ahead, truth = outlook(choice), f1(population.at(choice.threshold))
-        expected, (bottom, top) = ahead.objective, ahead.thresholds
-        results.append(
-            (
-                choice.value - truth,
-                expected.value - truth,
-                expected.low <= truth <= expected.high,
-                bottom <= ideal <= top,
-            )
-        )
+        with suppress(InputError):  # too few subjects
+            ahead, real = outlook(choice), f1(truth(choice.threshold))
+            expected, (bottom, top) = ahead.objective, ahead.thresholds
+            covers = expected.low <= real <= expected.high
+            results.append((choice.value - real, expected.value - real, covers, bottom <= ideal <= top))
     tuned, corrected, covered, found = np.mean(results, 0)
-    return population.label | {
+    return {
         "Tuned F1 − truth": f"{tuned:+.3f}",
         "Expected F1 − truth": f"{corrected:+.3f}",
         "Range covers truth": f"{covered:.0%}",
         "Good thresholds include the best": f"{found:.0%}",
     }
+
+
+def optimism_row(population: Population) -> Row:
+    grid = population.threshold(np.linspace(0.001, 0.9999, 5000))
+    return population.label | optimism(population.samples(250), population.at, grid)
 
 
 def main() -> None:

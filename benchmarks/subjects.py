@@ -6,7 +6,6 @@ The data is synthetic: each class's scores are normal, and a part of each score 
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,13 +14,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
+from benchmarks.coverage import Row, judge, optimism, outcomes
 from benchmarks.measure import best_seconds, print_table
 from evaluator.inputs.dataset import Dataset
-from evaluator.notices import InputError
 from evaluator.stats.choice.costs import Costs, amount_table
-from evaluator.stats.choice.outlook import outlook
 from evaluator.stats.choice.scenario import Cost, Scenario
-from evaluator.stats.choice.search import choose
 from evaluator.stats.comparison.area_tests import compare_areas
 from evaluator.stats.comparison.call_tests import Calls
 from evaluator.stats.comparison.differences import Contest
@@ -31,14 +28,12 @@ from evaluator.stats.groups.slices import worst_slices
 from evaluator.stats.intervals.bounds import Cells, area_interval
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions
-from evaluator.tasks.goal_reader import parse_goal
 from evaluator.tasks.result import Result, task_of
 from evaluator.tasks.settings import Settings
 
 SEPARATION = 1.8  # an AUC of 0.9
 CUTS = SEPARATION - ndtri([0.5, 0.8, 0.95])
 SAMPLES = 1000
-Row = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -119,8 +114,7 @@ def coverage_row(study: Study) -> Row:
             found[key].append(Costs(table, Scenario(fp=Cost(1), fn=miss, volume=1), amounts).interval(CUTS))
 
     def judged(key: str) -> tuple[float, float]:
-        low, high = np.moveaxis(np.array(found.pop(key)), 1, 0)
-        return 1 - ((low > truths[key]) | (high < truths[key])).mean(0).max(), np.nanmean(high - low)
+        return judge(found.pop(key), truths[key])
 
     shown = {"AUC": "roc_auc", "AP": "average_precision", "Recall": "recall", "Precision": "precision"}
     row = study.label | {name: "{:.1%} ({:.2f})".format(*judged(key)) for name, key in shown.items()}
@@ -132,12 +126,8 @@ def guarantee_row(study: Study) -> Row:
     tables = [CountTable.of(rows) for rows, _ in study.samples(SAMPLES)]
 
     def cell(text: str) -> str:
-        goal, thresholds = parse_goal(text), []
-        for table in tables:
-            with suppress(InputError):
-                thresholds.append(choose(table, goal, confidence=0.95, scenario=study.scenario).threshold)
-        holds = goal.requirements[0].holds(METRICS[goal.requirements[0].key].compute(study.at(thresholds)))
-        return f"{(~holds).sum() / len(tables):.1%} ({len(thresholds) / len(tables):.0%})"
+        holds = outcomes(tables, study.at, text, confidence=0.95, scenario=study.scenario)
+        return f"{(~holds).sum() / len(tables):.1%} ({len(holds) / len(tables):.0%})"
 
     goals = ("recall>=0.8", "specificity>=0.9", "precision>=0.6", "flagged<=20%")
     return study.label | {f"`{text}`": cell(text) for text in goals}
@@ -168,22 +158,8 @@ def false_alarm_row(study: Study) -> Row:
 
 
 def outlook_row(study: Study) -> Row:
-    f1, grid = METRICS["f1"].compute, np.linspace(-2, 5, 2000)
-    ideal, results = grid[f1(study.at(grid)).argmax()], []
-    for rows, _ in study.samples(SAMPLES // 4):
-        choice = choose(CountTable.of(rows), parse_goal("f1"), scenario=study.scenario)
-        with suppress(InputError):
-            ahead, truth = outlook(choice), f1(study.at(choice.threshold))
-            expected, (bottom, top) = ahead.objective, ahead.thresholds
-            covers = expected.low <= truth <= expected.high
-            results.append((choice.value - truth, expected.value - truth, covers, bottom <= ideal <= top))
-    tuned, corrected, covered, found = np.mean(results, 0)
-    return study.label | {
-        "Tuned F1 − truth": f"{tuned:+.3f}",
-        "Expected F1 − truth": f"{corrected:+.3f}",
-        "Range covers truth": f"{covered:.0%}",
-        "Good thresholds include the best": f"{found:.0%}",
-    }
+    tables = (study.scenario.apply(CountTable.of(rows)) for rows, _ in study.samples(SAMPLES // 4))
+    return study.label | optimism(tables, study.at, np.linspace(-2, 5, 2000))
 
 
 def speed_rows() -> Iterator[Row]:

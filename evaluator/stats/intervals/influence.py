@@ -26,12 +26,14 @@ class Steps(NamedTuple):
 
 def influence(table: CountTable, key: str) -> Iterator[list[Steps]]:
     """Of each chunk's positives and negatives, on "roc_auc" or "average_precision". Needs both classes."""
-    on_area = _on_roc_auc if key == "roc_auc" else _on_average_precision
+    if key == "roc_auc":  # on which it averages 0 in each class already
+        yield from _on_roc_auc(table)
+        return
     means = [0.0, 0.0]
     if assumes_prevalence(table):  # which fixes each class's total, so what all its cases share has no effect
-        sums = np.sum([list(map(Steps.sum, chunk, table.classes)) for chunk in on_area(table)], 0)
-        means = sums / [side.total for side in table.classes]
-    for chunk in on_area(table):
+        sums = [list(map(Steps.sum, chunk, table.classes)) for chunk in _on_average_precision(table)]
+        means = np.sum(sums, 0) / [side.total for side in table.classes]
+    for chunk in _on_average_precision(table):
         yield [Steps(values - mean, edges) for (values, edges), mean in zip(chunk, means, strict=True)]
 
 
