@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from sklearn.metrics import confusion_matrix
 from evaluator.inputs.examples.samples import SAMPLES
 from tests.browser import harness
 from tests.browser.harness import BARE, drag, go_to, live, on_screen, settle, slider, type_threshold
+from tests.browser.sharing import downloaded
 
 
 def assert_shows(page, truth, scores):
@@ -108,3 +111,31 @@ def test_a_served_file_opens_from_any_folder_and_inverted_scores_are_repaired(pa
         expect(page.locator("[data-metric=roc_auc]")).to_contain_text("AUC 0.9")
         expect(page.get_by_text("threshold tuned on this data")).to_be_visible()
         assert_shows(page, truth, -scores)
+
+
+def test_what_is_out_of_sight_catches_up_while_the_slider_is_still_held(page, spam):
+    folded = page.locator("details td[data-text=recall]")
+    page.set_viewport_size({"width": 1440, "height": 420})
+    for _ in drag(page, [0.2, 0.8]):
+        shown = assert_shows(page, *spam)
+        for recall in (folded, page.locator("[data-metric=recall]")):
+            expect(recall).to_have_text(f"{shown['tp'] / spam[0].sum():.1%}")
+
+
+def test_on_a_phone_the_shared_slider_of_several_labels_stays_in_view(page, url):
+    page.set_viewport_size(harness.PHONE)
+    page.goto(f"{url}/?data=moderation")
+    settle(page)
+    for part in (page.locator("[data-row]").first, page.locator(".tl-cause:visible").last):
+        part.evaluate("element => element.scrollIntoView({ block: 'center' })")
+        expect(page.locator(".tl-all-labels [role=slider]")).to_be_in_viewport(ratio=1)
+
+
+def test_a_chart_over_time_is_saved_with_its_paths(page, url):
+    page.goto(f"{url}/diagnose?data=drifting_fraud&view=time")
+    chart = page.locator(".tl-period-chart").first
+    settle(page)
+    svg = ElementTree.fromstring(downloaded(page, chart.get_by_label("Save as SVG: Recall")))
+    drawn = chart.locator("path").evaluate_all("paths => paths.map((path) => path.getAttribute('d'))")
+    assert [path.get("d") for path in svg.findall(".//{*}path")] == drawn
+    assert "Recall" in "".join(svg.itertext())

@@ -15,11 +15,7 @@ const WRITERS = {
 };
 
 /** `data-sum="from.caught -caught"` is the first at the lower handle, less the second at the threshold. */
-function bindSum(board, element) {
+function sumReader(board, element) {
   const terms = element.dataset.sum.split(" ").map((term) => (term.startsWith("-") ? [-1, term.slice(1)] : [1, term]));
-  const node = element.appendChild(document.createTextNode(""));
-  return {
-    read: () => terms.reduce((sum, [sign, column]) => sum + sign * board.lookUp(column), 0),
-    write: (sum) => (node.data = WRITERS[element.dataset.as](sum, element.dataset.unit)),
-  };
+  return () => terms.reduce((sum, [sign, column]) => sum + sign * board.lookUp(column), 0);
 }

@@ -56,7 +56,7 @@ class Board {
     }
     this.all("[tabindex], input")[focused]?.focus({ preventScroll: true });
     this.charts = this.all("[data-figure]").map((element) => new Chart(element, this));
-    this.cases = this.all("[data-up-to]").map((element) => [element, Number(element.dataset.upTo)]);
+    this.cases = this.all("[data-up-to]").map((element) => ({ element, upTo: Number(element.dataset.upTo) }));
     offerSaving(this);
     this.entries = this.all("[data-entry]");
     this.hasBand = this.all("[data-lower]").length > 0;
@@ -66,21 +66,29 @@ class Board {
   }
 
   bind() {
-    this.bindings = this.all("[data-sum]").map((element) => bindSum(this, element));
-    const bind = (column, write) => this.bindings.push({ read: () => this.lookUp(column), write });
+    const bind = (element, read, write) => this.bindings.push({ part: watchedPart(element), read, write });
+    const bindColumn = (element, column, write) => bind(element, () => this.lookUp(column), write);
+    for (const element of this.all("[data-sum]")) {
+      const { as, unit } = element.dataset;
+      const node = element.appendChild(document.createTextNode(""));
+      bind(element, sumReader(this, element), (sum) => (node.data = WRITERS[as](sum, unit)));
+    }
     for (const element of this.all("[data-text]")) {
       const node = element.appendChild(document.createTextNode(""));
-      bind(element.dataset.text, (text) => (node.data = text));
+      bindColumn(element, element.dataset.text, (text) => (node.data = text));
     }
     for (const element of this.all("[data-vars]"))
-      for (const [name, column] of pairs(element.dataset.vars))
-        bind(column, (value) => {
-          element.style.setProperty(`--${name}`, value);
-          element.toggleAttribute(`data-no-${name}`, value === null);
+      for (const [name, column] of pairs(element.dataset.vars)) {
+        const [variable, flag] = [`--${name}`, `data-no-${name}`];
+        let isNull = false;
+        bindColumn(element, column, (value) => {
+          element.style.setProperty(variable, value);
+          if (isNull !== (value === null)) isNull = element.toggleAttribute(flag);
         });
+      }
     for (const element of this.all("[data-attrs]"))
       for (const [name, column] of pairs(element.dataset.attrs))
-        bind(column, (value) =>
+        bindColumn(element, column, (value) =>
           value === null || value === false ? element.removeAttribute(name) : element.setAttribute(name, value),
         );
   }
@@ -144,16 +152,14 @@ class Board {
     this.value = this.frames.value[stop];
     // The threshold pushes the lower handle along, which springs back until they are released.
     this.lowerStop = this.hasBand && this.lower < this.value ? this.stopAt(this.lower) : stop;
-    // Plotly measures the page, which is cheap only before anything else on it has changed.
     for (const chart of this.charts) chart.follow();
-    for (const binding of this.bindings) {
-      const value = binding.read();
-      if (value !== binding.shown) binding.write((binding.shown = value));
-    }
+    writeBindings(this);
     const lower = this.lookUp("from.value");
-    for (const [element, upTo] of this.cases) {
-      element.classList.toggle("tl-on", this.value <= upTo);
-      if (this.hasBand) element.classList.toggle("tl-in-review", lower <= upTo && upTo < this.value);
+    for (const each of this.cases) {
+      const state = this.value <= each.upTo ? "tl-on" : lower <= each.upTo ? "tl-in-review" : "";
+      if (state === each.state) continue;
+      if (each.state) each.element.classList.remove(each.state);
+      if ((each.state = state)) each.element.classList.add(state);
     }
     placeRows(this);
     for (const entry of this.entries)
@@ -163,6 +169,7 @@ class Board {
   commit(value = this.value, typed = null, typedLower = null) {
     clearTimeout(this.resting);
     this.resting = null;
+    catchUp();
     if (this.hasBand) this.lower = this.lookUp("from.value");
     this.host.commit?.(value, typed, this.hasBand ? { value: this.lower, typed: typedLower } : null);
   }
@@ -180,6 +187,7 @@ class Board {
   close() {
     cancelAnimationFrame(this.playing);
     this.playing = null;
+    for (const { part } of this.bindings.splice(0)) if (part) sight.unobserve(part);
     for (const chart of this.charts) chart.close();
   }
 }

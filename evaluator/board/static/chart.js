@@ -34,8 +34,9 @@ class Chart {
 
   /** Plotly takes longer than a frame on a slow machine, so the shading waits for the slider to pause. */
   follow() {
+    if (!this.element.dataset.shading) return;
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.shade(), 100);
+    this.pause = setTimeout(() => this.shade(), PAUSE_MS);
   }
 
   shade() {

@@ -1,6 +1,6 @@
 // Saves a chart as SVG or PNG. Its marks are HTML over the figure, so they are traced from the page into the file.
 
-const PICTURES = ".tl-chart, .tl-crowds, .tl-scroll:has(> .tl-squares)";
+const PICTURES = ".tl-chart, .tl-period-chart, .tl-crowds, .tl-scroll:has(> .tl-squares)";
 const NOT_PICTURED = ".tl-save, .tl-slider, .tl-choice, .tl-button, .tl-ends";
 const PATH_STYLES = ["fill", "stroke", "stroke-width", "stroke-opacity", "stroke-linecap", "stroke-linejoin", "vector-effect"];
 const PICTURE_MARGIN = 16;

@@ -49,17 +49,20 @@ function drag(board, area, start) {
     const pixel = (value) => (value === null ? NaN : origin + (length * (value - low)) / (high - low));
     return { pointer: axis === "x" ? "clientX" : "clientY", column, pixel };
   });
-  const distance = (stop, event) =>
-    axes.reduce((sum, axis) => sum + (axis.pixel(board.column(axis.column)[stop]) - event[axis.pointer]) ** 2, 0);
-  const pointedAt = (event) => board.nearest((stop) => distance(stop, event));
+  const distanceFrom = (event) => {
+    const along = axes.map(({ pointer, column, pixel }) => ({ at: event[pointer], marks: board.column(column), pixel }));
+    return (stop) => along.reduce((sum, { at, marks, pixel }) => sum + (pixel(marks[stop]) - at) ** 2, 0);
+  };
+  const pointedAt = (event) => board.nearest(distanceFrom(event));
   // On a chart the pointer takes the nearer handle, or where they meet the one on its own side.
-  const isNearer = distance(board.lowerStop, start) < distance(board.stop, start) || pointedAt(start) < board.lowerStop;
+  const isNearer = distanceFrom(start)(board.lowerStop) < distanceFrom(start)(board.stop) || pointedAt(start) < board.lowerStop;
   const takesLower = area.role === "slider" ? isLower(area) : board.hasBand && isNearer;
   const show = (stop) => (takesLower ? board.showLower(stop) : board.show(stop));
   const follow = (event) => show(pointedAt(event));
 
   const before = takesLower ? board.lowerStop : board.stop;
   board.dragging = true;
+  moved = board;
   area.setPointerCapture(start.pointerId);
   area.onpointermove = follow;
   area.onpointercancel = () => show(before); // the touch was a scroll after all
@@ -129,6 +132,7 @@ function play(board, button) {
     if (board.stop === end && stopPlaying(board)) board.commit();
   };
   button.toggleAttribute("data-playing", true);
+  moved = board;
   advance(began);
 }
 
