@@ -5,7 +5,7 @@ import gzip
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import orjson
@@ -30,6 +30,11 @@ class Control:
     whole: float = 1
     #: Words to go beside each value, such as the same value on another scale.
     asides: Sequence[str] = ()
+
+    @classmethod
+    def still(cls, name: str = "Threshold", value: float = 0.5) -> Self:
+        """For a board with nothing to move."""
+        return cls(name, np.array([value], float), [f"{value:.2f}"], np.array([value], float))
 
 
 @dataclass(frozen=True, eq=False)

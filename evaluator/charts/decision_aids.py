@@ -54,16 +54,9 @@ def _cost_range(totals: Floats, baselines: list[float]) -> tuple[float, float]:
 
 
 def gain_chart(gains: Gains, prevalence: float) -> Figure:
-    return theme.figure(
-        [
-            theme.guide([0, 1], [0, 1], "Chance"),
-            theme.line([0, prevalence, 1], [0, 1, 1], "Perfect", "muted", width=1, dash="dot"),
-            theme.thinned_line(gains.flagged, gains.gain, "Gain"),
-        ],
-        theme.share_axis("Cases flagged"),
-        theme.share_axis("Positives caught (gain)"),
-        annotations=[theme.note("chance", 0.52, 0.5, xanchor="left", yanchor="top")],
-    )
+    perfect = theme.line([0, prevalence, 1], [0, 1, 1], "Perfect", "muted", width=1, dash="dot")
+    gain = theme.thinned_line(gains.flagged, gains.gain, "Gain")
+    return theme.against_chance([perfect, gain], "Cases flagged", "Positives caught (gain)")
 
 
 def lift_chart(gains: Gains) -> Figure:

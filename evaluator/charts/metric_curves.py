@@ -38,9 +38,13 @@ def roc_line(counts: Counts) -> Trace:
 def styled(lines: Iterable[Trace], series: Sequence[tuple[str, str]]) -> list[Trace]:
     """The first lines take these styles and lie on top. The rest are faint."""
     styles = ({"color": theme.colour(shade), "dash": dash} for shade, dash in series)
-    faint = {"color": theme.colour("border"), "width": 1.5}
-    pairs = zip(lines, chain(styles, repeat(faint)), strict=False)
+    rest = {"color": theme.colour("border"), "width": 1.5}
+    pairs = zip(lines, chain(styles, repeat(rest)), strict=False)
     return [{**line, "line": line["line"] | style} for line, style in pairs][::-1]
+
+
+def faint(line: Trace) -> Trace:
+    return line | {"line": line["line"] | {"color": theme.colour("series-8"), "width": 1}, "opacity": 0.7}
 
 
 def pr_band(table: CountTable) -> Trace:
@@ -75,12 +79,7 @@ def pr_chart(traces: Sequence[Trace], prevalence: float | None) -> Figure:
 
 
 def roc_chart(traces: Sequence[Trace]) -> Figure:
-    return theme.figure(
-        [*traces, theme.guide([0, 1], [0, 1], "Chance")],
-        theme.share_axis("Negatives flagged (false-alarm rate)"),
-        theme.share_axis("Positives caught (recall)"),
-        annotations=[theme.note("chance", 0.52, 0.5, xanchor="left", yanchor="top")],
-    )
+    return theme.against_chance(traces, "Negatives flagged (false-alarm rate)", "Positives caught (recall)")
 
 
 def sweep_chart(table: CountTable, axis: ScoreAxis, keys: Collection[str] = SWEEP_STYLES) -> Figure:

@@ -72,15 +72,15 @@ class ScoreAxis:
     def score_at(self, positions: Floats) -> Floats:
         return np.interp(positions, np.linspace(0, 1, len(self.knots)), self.knots)
 
+    def labels(self) -> dict[float, str]:
+        """By position."""
+        inside = [tick for tick in self.ticks if self.knots[0] <= tick <= self.knots[-1]]
+        return theme.spaced(((float(self.position(t)), formats.exact(t)) for t in inside), _TICK_SPACING)
+
     def layout(self, title: str = "") -> theme.Axis:
-        shown: dict[float, str] = {}
-        for tick, position in zip(self.ticks, self.position(self.ticks).tolist(), strict=True):
-            inside = self.knots[0] <= tick <= self.knots[-1]
-            if inside and all(abs(position - other) > _TICK_SPACING for other in shown):
-                shown[position] = formats.exact(tick)
         if title and self.stretch:
             title += f" ({self.stretch} axis)"
-        return theme.axis(title, 0, 1, tickvals=list(shown), ticktext=list(shown.values()), tickangle=0)
+        return theme.labelled_axis(title, 0, 1, self.labels())
 
 
 def is_crowded(table: CountTable) -> bool:

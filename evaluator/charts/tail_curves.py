@@ -43,13 +43,12 @@ class ShareAxis:
         )
 
     def layout(self) -> theme.Axis:
-        shown: dict[float, str] = {}
-        for tick, position in zip(self.ticks, self.position(self.ticks).tolist(), strict=True):
-            if self.low <= tick <= self.high and all(abs(position - at) > _TICK_SPACING for at in shown):
-                shown[position] = np.format_float_positional(100 * tick, 10, trim="-") + "%"
-        return theme.axis(
-            self.title, -0.02, 1.02, tickvals=list(shown), ticktext=list(shown.values()), tickangle=0
-        )
+        labels = [
+            (float(self.position(tick)), np.format_float_positional(100 * tick, 10, trim="-") + "%")
+            for tick in self.ticks
+            if self.low <= tick <= self.high
+        ]
+        return theme.labelled_axis(self.title, -0.02, 1.02, theme.spaced(labels, _TICK_SPACING))
 
 
 _RECALL_AXIS = ShareAxis(_RECALL, 0, 1, (0, 0.25, 0.5, 0.75, 1))
@@ -67,11 +66,8 @@ class RocView:
     def zoomed(cls, tables: Sequence[CountTable], rate: float) -> Self:
         caught = max(float(crossing(table, rate).interpolated) for table in tables)
         top = next(share for share in (0.1, 0.2, 0.5, 1) if share >= min(1.5 * caught, 1))
-        x, y = (
-            ShareAxis(f"{_ALARMS})", 0, rate, (rate, 0, rate / 2)),
-            ShareAxis(_RECALL, 0, top, (0, top / 2, top)),
-        )
-        return cls("ROC curve, zoomed", x, y)
+        x = ShareAxis(f"{_ALARMS})", 0, rate, (rate, 0, rate / 2))
+        return cls("ROC curve, zoomed", x, ShareAxis(_RECALL, 0, top, (0, top / 2, top)))
 
     @classmethod
     def logarithmic(cls, tables: Sequence[CountTable]) -> Self:

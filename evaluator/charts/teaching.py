@@ -1,8 +1,7 @@
 """The figures that only the course needs."""
 
+import math
 from collections.abc import Sequence
-
-import numpy as np
 
 from evaluator.charts import theme
 from evaluator.charts.theme import Figure, Trace
@@ -16,10 +15,10 @@ def filled(trace: Trace) -> Trace:
 def running_share_chart(positions: Floats, shares: Floats, most: int, target: float) -> Figure:
     """A share as draws accumulate, on a log axis from 1 to `most`, and the value that it tends to."""
     ticks = [10**power for power in range(len(str(most)))]
-    places, labels = (np.log(ticks) / np.log(most)).round(4), [f"{tick:,}" for tick in ticks]
+    labels = {round(math.log(tick, most), 4): f"{tick:,}" for tick in ticks}
     return theme.figure(
         [theme.line(positions, shares, "Ranked correctly"), theme.guide([0, 1], [target, target], "AUC")],
-        theme.axis("Pairs drawn", -0.01, 1.01, tickvals=places, ticktext=labels),
+        theme.labelled_axis("Pairs drawn", -0.01, 1.01, labels),
         theme.share_axis("Pairs ranked correctly"),
     )
 

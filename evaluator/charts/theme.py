@@ -4,7 +4,7 @@ A figure is Plotly's JSON as a plain dict, which is many times quicker to build 
 Colours are CSS variables that the board resolves, so one figure serves light and dark.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -44,6 +44,20 @@ def axis(title: str, low: float, high: float, **settings: Any) -> Axis:
         "ticklabelstandoff": 2,
         **settings,
     }
+
+
+def labelled_axis(title: str, low: float, high: float, labels: Mapping[float, str]) -> Axis:
+    """`labels` are by position."""
+    return axis(title, low, high, tickvals=list(labels), ticktext=list(labels.values()), tickangle=0)
+
+
+def spaced(labels: Iterable[tuple[float, str]], spacing: float) -> dict[float, str]:
+    """By position, the labels that keep clear of those before them."""
+    shown: dict[float, str] = {}
+    for position, label in labels:
+        if all(abs(position - other) > spacing for other in shown):
+            shown[position] = label
+    return shown
 
 
 def share_axis(title: str) -> Axis:
@@ -108,6 +122,16 @@ def band(x: Floats, low: Floats, high: Floats) -> Trace:
 def guide(x: ArrayLike, y: ArrayLike, name: str) -> Trace:
     """A quiet line to compare with, such as chance."""
     return line(x, y, name, "muted", width=1, dash="dash")
+
+
+def against_chance(traces: Sequence[Trace], x_title: str, y_title: str) -> Figure:
+    """One share against another, with chance along the diagonal."""
+    return figure(
+        [*traces, guide([0, 1], [0, 1], "Chance")],
+        share_axis(x_title),
+        share_axis(y_title),
+        annotations=[note("chance", 0.52, 0.5, xanchor="left", yanchor="top")],
+    )
 
 
 def note(text: str, x: float, y: float, **placement: Any) -> dict[str, Any]:

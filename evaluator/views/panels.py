@@ -1,7 +1,7 @@
 """The panels that most boards share: what the macros of `panels.html` draw, and the frames they bind."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -13,7 +13,7 @@ from evaluator.board.format import Control, Frames
 from evaluator.board.stops import MOST_STOPS, threshold_control
 from evaluator.charts import confusion, distribution, metric_curves
 from evaluator.charts.score_axis import ScoreAxis
-from evaluator.charts.theme import Figure
+from evaluator.charts.theme import Figure, Trace
 from evaluator.stats.areas import Areas
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CELLS, Counts, CountTable
@@ -21,6 +21,7 @@ from evaluator.stats.curves import curve_counts
 from evaluator.stats.intervals.bounds import metric_interval
 from evaluator.stats.metrics import METRICS, Metric
 from evaluator.tasks.binary import BinaryTask
+from evaluator.tasks.catalogue import CATALOGUE
 
 #: Each outcome in plain words, and its technical name.
 OUTCOMES = {
@@ -36,12 +37,14 @@ _SHARES_OF: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
+def cell_frames(counts: Counts) -> Frames:
+    return {cell: formats.each(formats.count, getattr(counts, cell)) for cell in CELLS}
+
+
 def count_frames(counts: Counts) -> Frames:
     """The four counts and their total, as text."""
-    frames: Frames = {cell: formats.each(formats.count, getattr(counts, cell)) for cell in CELLS}
-    frames["total"] = formats.each(formats.count, counts.sum())
-    frames["fp_plural"] = np.where(counts.fp == 1, "", "s").tolist()
-    return frames
+    plurals = np.where(counts.fp == 1, "", "s").tolist()
+    return cell_frames(counts) | {"total": formats.each(formats.count, counts.sum()), "fp_plural": plurals}
 
 
 def matrix_frames(counts: Counts) -> Frames:
@@ -57,13 +60,17 @@ def matrix_frames(counts: Counts) -> Frames:
     return frames | {name.replace("_row", "_count"): frames[name] for name in frames if name.endswith("_row")}
 
 
+def metric_texts(counts: Counts, keys: Iterable[str]) -> Frames:
+    return {key: written(key, METRICS[key].compute(counts)) for key in keys}
+
+
 def metric_frames(counts: Counts, keys: Iterable[str]) -> Frames:
     """For each metric: its text, its value as a coordinate (`KEY_at`) and its meaning or why it has none."""
     frames: Frames = {}
     for key in keys:
         metric = METRICS[key]
         values = metric.compute(counts)
-        frames[key] = written(metric, values)
+        frames[key] = written(key, values)
         frames[f"{key}_at"] = values.round(4)
         undefined = metric.undefined_when.capitalize()
         frames[f"{key}_note"] = [undefined if gap else metric.meaning for gap in np.isnan(values).tolist()]
@@ -72,21 +79,25 @@ def metric_frames(counts: Counts, keys: Iterable[str]) -> Frames:
 
 def interval_frames(table: CountTable, thresholds: Floats, keys: Iterable[str]) -> Frames:
     """For each metric, its 95% interval as text (`KEY_range`)."""
-    frames: Frames = {}
-    for key in keys:
-        low, high = (written(METRICS[key], end) for end in metric_interval(table, key, thresholds))
-        frames[f"{key}_range"] = list(map(formats.span, low, high))
-    return frames
+    return {f"{key}_range": spans(key, *metric_interval(table, key, thresholds)) for key in keys}
+
+
+def written(key: str, values: Floats) -> list[str]:
+    return formats.each(CATALOGUE[key].written, values)
+
+
+def spans(key: str, low: Floats, high: Floats) -> list[str]:
+    return list(map(formats.span, written(key, low), written(key, high)))
+
+
+def from_to(lows: Iterable[str], highs: Iterable[str]) -> list[str]:
+    return [low if low == high else f"{low} to {high}" for low, high in zip(lows, highs, strict=True)]
 
 
 def _original_score(threshold: float) -> str:
     if np.isinf(threshold):
         return "below every original score" if threshold < 0 else "above every original score"
     return f"original score {formats.decimal(threshold) if 0.1 < threshold < 1 else f'{threshold:.4g}'}"
-
-
-def written(metric: Metric, values: Floats) -> list[str]:
-    return formats.each(metric.written, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +112,8 @@ class Panels:
     negative: str
     #: Whether the curves carry their pointwise 95% bands.
     bands: bool = False
+    #: Other curves, such as each fold's, drawn faintly behind.
+    behind: Sequence[Counts] = ()
 
     outcomes = OUTCOMES
     metrics = METRICS
@@ -112,7 +125,6 @@ class Panels:
         include: Iterable[float] = (),
         stretched: bool | None = None,
         most_stops: int = MOST_STOPS,
-        bands: bool = False,
     ) -> Self:
         dataset, table = task.dataset, task.table
         axis = ScoreAxis.of(table, stretched)
@@ -121,8 +133,8 @@ class Panels:
             if (originals := task.original_thresholds(control.values)) is not None:
                 control = replace(control, asides=formats.each(_original_score, originals))
         else:
-            control = Control("Threshold", np.array([0.5]), ["0.50"], np.array([0.5]))
-        return cls(table, task.areas, axis, control, dataset.positive, dataset.negative, bands)
+            control = Control.still()
+        return cls(table, task.areas, axis, control, dataset.positive, dataset.negative)
 
     @property
     def has_slider(self) -> bool:
@@ -149,12 +161,15 @@ class Panels:
         return confusion.confusion_chart()
 
     def pr(self) -> Figure:
-        band = [metric_curves.pr_band(self.table)] if self.bands else []
-        return metric_curves.pr_chart([*band, metric_curves.pr_line(self._curve)], self.table.prevalence)
+        traces = self._curves(metric_curves.pr_line, metric_curves.pr_band)
+        return metric_curves.pr_chart(traces, self.table.prevalence)
 
     def roc(self) -> Figure:
-        band = [metric_curves.roc_band(self.table)] if self.bands else []
-        return metric_curves.roc_chart([*band, metric_curves.roc_line(self._curve)])
+        return metric_curves.roc_chart(self._curves(metric_curves.roc_line, metric_curves.roc_band))
+
+    def _curves(self, line: Callable[[Counts], Trace], band: Callable[[CountTable], Trace]) -> list[Trace]:
+        behind = [metric_curves.faint(line(curve)) for curve in self.behind]
+        return [*behind, *([band(self.table)] if self.bands else []), line(self.curve)]
 
     @staticmethod
     def formula(metric: Metric) -> list[str]:
@@ -162,5 +177,5 @@ class Panels:
         return re.split(r"\{(\w+)\}", metric.formula)
 
     @cached_property
-    def _curve(self) -> Counts:
+    def curve(self) -> Counts:
         return curve_counts(self.table)

@@ -36,12 +36,17 @@ def reviewers(scenario: Scenario) -> str:
     return f"Reviews are right {accuracy * 100:.6g}% of the time. Totals include their mistakes."
 
 
+def times(ratio: float) -> str:
+    """How many times one error outweighs another."""
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+
+
 def _price(cost: Cost, currency: str) -> str:
     is_gain = cost.fixed < 0 and cost.column is None
     digits = formats.exact(abs(cost.fixed))
     digits += "0" * bool(currency and digits[-2:-1] == ".")  # 4.50, as money is written
     terms = [formats.with_currency(digits, cost.fixed < 0 and not is_gain, currency)]
     if cost.column is not None:
-        times = "" if cost.times == 1 else f"{formats.exact(cost.times)} × "
-        terms = [*(terms if cost.fixed else []), f"{times}its {cost.column}"]
+        factor = "" if cost.times == 1 else f"{formats.exact(cost.times)} × "
+        terms = [*(terms if cost.fixed else []), f"{factor}its {cost.column}"]
     return f"{'gains' if is_gain else 'costs'} {' plus '.join(terms)}"

@@ -10,23 +10,22 @@ from evaluator import formats
 from evaluator.board.format import Frames
 from evaluator.stats.areas import areas
 from evaluator.stats.arrays import Floats
-from evaluator.stats.counts import CELLS, CountTable
+from evaluator.stats.counts import CountTable
 from evaluator.stats.intervals.bounds import area_interval, metric_interval
 from evaluator.stats.metrics import METRICS
-from evaluator.views.panels import written
+from evaluator.views.panels import cell_frames, spans, written
 
 
 def row_frames(row: int, table: CountTable, thresholds: Floats, keys: Iterable[str]) -> Frames:
     """Columns end in the row's number: `tp0`, `recall0`, `recall_range0`, `recall_at0` and so on."""
     counts = table.at(thresholds)
-    frames: Frames = {cell: formats.each(formats.count, getattr(counts, cell)) for cell in CELLS}
+    frames = cell_frames(counts)
     for key in keys:
         metric = METRICS[key]
         values, (low, high) = metric.compute(counts), metric_interval(table, key, thresholds)
-        spans = list(map(formats.span, written(metric, low), written(metric, high)))
         frames |= {
-            key: written(metric, values),
-            f"{key}_range": np.where(np.isnan(values), metric.undefined_when, spans).tolist(),
+            key: written(key, values),
+            f"{key}_range": np.where(np.isnan(values), metric.undefined_when, spans(key, low, high)).tolist(),
             f"{key}_at": values.round(4),
             f"{key}_low": low.round(3),
             f"{key}_high": high.round(3),

@@ -9,7 +9,7 @@ from evaluator import formats
 from evaluator.board import assets
 from evaluator.board.format import Board, Control, Frames, to_json
 from evaluator.tasks.catalogue import CATALOGUE
-from evaluator.tasks.words import is_adjective
+from evaluator.tasks.words import counted, inflected, is_adjective
 
 _TEMPLATES = Environment(
     loader=PackageLoader("evaluator", ""),
@@ -25,8 +25,10 @@ _TEMPLATES.filters.update(
     percent=formats.percent,
     decimal=formats.decimal,
     plural=formats.plural,
+    exact=formats.exact,
     tooltip=lambda key: CATALOGUE[key].tooltip,
 )
+_TEMPLATES.globals.update(counted=counted, inflected=inflected)
 _TEMPLATES.tests["adjective"] = is_adjective
 
 
@@ -39,4 +41,6 @@ def render(template: str, **context: Any) -> str:
 
 
 def board(template: str, control: Control, frames: Frames, **context: Any) -> Board:
-    return Board(render(template, control=control, **context), control, frames)
+    """A column of one value holds at every stop."""
+    steady = {name: list(column) * len(control.values) for name, column in frames.items() if len(column) == 1}
+    return Board(render(template, control=control, **context), control, frames | steady)

@@ -3,13 +3,17 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given, settings
+from sklearn import metrics
 
 import evaluator
 from evaluator.inputs.conversions import from_counts
 from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.reading import from_frame
 from evaluator.tasks.binary import BinaryTask
 from evaluator.views.explore.explore_board import explore_board
 from tests.strategies import predictions
@@ -53,3 +57,16 @@ def test_labels_alone_get_a_matrix_and_a_reason_for_no_curves():
     assert board.frames["recall"] == ["93.0%"]
     assert "Why there is no slider" in board.html
     assert 'role="slider"' not in board.html
+
+
+def test_folds_have_their_mean_and_sd_and_a_curve_each():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"label": random.random(300) < 0.4, "fold": np.arange(300) % 3})
+    rows["score"] = 0.3 * rows.label + 0.7 * random.random(300)
+    board = explore_board(BinaryTask.of(from_frame(rows, ReadOptions(fold="fold"))), [0.5])
+    stop = board.control.values.tolist().index(0.5)
+    aucs = [metrics.roc_auc_score(own.label, own.score) for _, own in rows.groupby("fold")]
+    recalls = [metrics.recall_score(own.label, own.score >= 0.5) for _, own in rows.groupby("fold")]
+    assert board.frames["roc_auc_across"][stop] == f"{np.mean(aucs):.3f} ± {np.std(aucs, ddof=1):.3f}"
+    assert board.frames["recall_across"][stop] == f"{np.mean(recalls):.1%} ± {np.std(recalls, ddof=1):.1%}"
+    assert board.html.count("--tl-series-8") == 2 * 3

@@ -42,9 +42,7 @@ class ClassPanels:
     def of(cls, predictions: ClassPredictions, include: Iterable[float] = ()) -> Self:
         calls, confidence = CountTable.of(right_calls(predictions)), predictions.confidence
         if confidence is None:
-            return cls(
-                predictions, calls, ScoreAxis.between(0, 1), Control(CONTROL, np.zeros(1), ["0"], np.zeros(1))
-            )
+            return cls(predictions, calls, ScoreAxis.between(0, 1), Control.still(CONTROL, 0))
         axis = ScoreAxis.of(
             calls, bool(np.median(confidence[:: len(confidence) // 10_000 + 1]) > _CROWDED_ABOVE)
         )

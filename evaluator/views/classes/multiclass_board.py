@@ -15,10 +15,9 @@ from evaluator.stats.classes.class_probabilities import class_ranking, macro_ave
 from evaluator.stats.curves import curve_counts
 from evaluator.stats.effort import once_each
 from evaluator.stats.predictions import ClassPredictions
-from evaluator.tasks.catalogue import CATALOGUE
 from evaluator.tasks.multiclass import MulticlassTask
 from evaluator.views.classes.class_panels import ClassPanels
-from evaluator.views.panels import interval_frames, metric_frames
+from evaluator.views.panels import interval_frames, metric_frames, written
 from evaluator.views.render import board
 
 AVERAGES = {
@@ -95,10 +94,6 @@ def multiclass_board(task: MulticlassTask, include: Iterable[float] = (), emit: 
 
 def _class_frames(counts: ClassCounts) -> Frames:
     """The overall metrics by their keys, and each class's with its number, as in `recall3`."""
-
-    def written(key: str, values: Floats) -> list[str]:
-        return formats.each(CATALOGUE[key].written, values)
-
     frames: Frames = {key: written(key, values) for key, values in counts.metrics().items()}
     columns = {key: written(key, counts.per_class(key)) for key in CLASS_METRICS}
     columns["cases"] = formats.each(formats.count, counts.actual)

@@ -36,14 +36,15 @@ def compare_board(
     contest, names = lineup.contest, lineup.names
     hold = hold or lineup.holds[0]
     control, ticks = hold_control(contest, hold, include)
-    calls, stops = Calls.of(contest, hold, control.values), len(control.values)
+    calls = Calls.of(contest, hold, control.values)
+    counts = [table.at(cuts) for table, cuts in zip(contest.tables, calls.thresholds, strict=True)]
 
-    frames: Frames = verdict_frames("calls", calls.compare(LEFT_TO_DIFFER[hold]), names, points, stops)
+    frames: Frames = verdict_frames("calls", calls.compare(LEFT_TO_DIFFER[hold]), names, points)
     for key, comparison in lineup.areas.items():
-        frames |= verdict_frames(key, comparison, names, formats.decimal, stops)
+        frames |= verdict_frames(key, comparison, names, formats.decimal)
     for row, (table, cuts) in enumerate(zip(contest.tables, calls.thresholds, strict=True)):
         frames |= row_frames(row, table, cuts, RATES)
-        frames[f"flagged{row}"] = formats.each(formats.count, table.at(cuts).sum(("tp", "fp")))
+        frames[f"flagged{row}"] = formats.each(formats.count, counts[row].sum(("tp", "fp")))
         frames[f"cut{row}"] = (
             control.labels
             if hold == "threshold"
@@ -52,23 +53,22 @@ def compare_board(
 
     series = [SERIES[colour] for colour in lineup.colours(seen)]
     views = RocViews.of(contest.tables, lineup.task.scenario.max_fpr, series)
-    frames |= views.frames(
-        [table.at(cuts) for table, cuts in zip(contest.tables, calls.thresholds, strict=True)]
-    )
+    frames |= views.frames(counts)
+    tails = TailComparison.of(lineup)
     drawn = [curve_counts(table) for table in contest.tables]
     prevalences = np.array([table.prevalence for table in contest.tables])
     chance = prevalences[0] if np.allclose(prevalences, prevalences[0]) else None
     return board(
         "views/compare/compare.html",
         control,
-        frames,
+        frames | tails.frames,
         lineup=lineup,
         held=HOLDS[hold],
         ticks=ticks,
         series=series,
         views=views,
         first_view=first_view(lineup.task),
-        tails=TailComparison.of(lineup),
+        tails=tails,
         rates=[METRICS[key] for key in RATES],
         tested=LEFT_TO_DIFFER[hold],
         area_metrics=AREAS,

@@ -43,9 +43,7 @@ def hold_control(
     if hold == "threshold":
         pooled = pooled_table(contest.tables)
         axis = ScoreAxis.of(pooled)
-        layout = axis.layout()
-        ticks = dict(zip(layout["tickvals"], layout["ticktext"], strict=True))
-        return threshold_control(pooled, axis, include, 2 * _STOPS), ticks
+        return threshold_control(pooled, axis, include, 2 * _STOPS), axis.labels()
 
     # Useful false-alarm rates and numbers flagged are small, so the slider's low end is stretched.
     power = 1 if hold == "recall" else 2 if first.prevalence > 0.05 else 4

@@ -28,7 +28,7 @@ def p_words(p: float) -> str:
 
 
 def verdict_frames(
-    name: str, comparison: Comparison, models: Sequence[str], written: Callable[[float], str], stops: int
+    name: str, comparison: Comparison, models: Sequence[str], written: Callable[[float], str]
 ) -> Frames:
     """The verdict (`NAME_verdict`), the least sure lead, and each pair's difference (`NAME0` and on).
 
@@ -78,4 +78,4 @@ def verdict_frames(
         }
         for part, values in {"at": value, "low": low, "high": high}.items():
             frames[f"{name}_{part}{index}"] = (0.5 + values[index] / reach).round(3).tolist()
-    return {column: list(values) * (stops // len(values)) for column, values in frames.items()}
+    return frames

@@ -1,6 +1,7 @@
 """Why a threshold was chosen and what to expect of it, in sentences that any page or report can use."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -13,11 +14,18 @@ from evaluator.formats import money
 from evaluator.stats.checks import rests_on_few_negatives
 from evaluator.stats.choice.costs import ratio_range
 from evaluator.stats.choice.goals import BOUNDED
-from evaluator.stats.choice.outlook import Expected, Outlook
-from evaluator.stats.choice.scenario import Scenario
+from evaluator.stats.choice.outlook import Outlook
 from evaluator.stats.choice.search import Choice
 from evaluator.stats.intervals.bounds import metric_interval
 from evaluator.stats.metrics import METRICS, Metric
+from evaluator.views.prices import times
+
+_MEANINGS = {
+    "flagged": "The workload",
+    "youden": "Recall + specificity − 1",
+    "eer": "Mean of both error rates",
+    "f_beta": METRICS["f1"].meaning,
+}
 
 
 def recommendation(choice: Choice) -> str:
@@ -93,45 +101,41 @@ class Forecast:
     expected: str = ""
     range: str = ""
 
-    @classmethod
-    def of(
-        cls, metric: Metric, meaning: str, seen: float, expected: Expected | None, scenario: Scenario
-    ) -> Self:
-        write = partial(metric.written, currency=scenario.currency)
-        if expected is None:
-            return cls(metric.name, meaning, write(seen))
-        span = formats.span(write(expected.low).removesuffix(f" {scenario.currency}"), write(expected.high))
-        return cls(metric.name, meaning, write(seen), write(expected.value), span)
-
-
-def leading_keys(choice: Choice) -> list[str]:
-    """The goal's own figures first, then those that any decision turns on."""
-    goal = choice.goal
-    keys = [*goal.keys, "recall", "specificity" if goal.objective in ("youden", "eer") else "precision"]
-    keys += ["cost"] * choice.costs.scenario.has_costs + ["flagged", "specificity"]
-    return list(dict.fromkeys(keys))[: max(len(goal.keys), 4)]
-
 
 def forecasts(choice: Choice, outlook: Outlook | None) -> list[Forecast]:
-    return [_forecast(key, choice, outlook) for key in leading_keys(choice)]
+    """The goal's own figures first, then those that any decision turns on."""
+    goal = choice.goal
+    usual = ["recall", "specificity" if goal.objective in ("youden", "eer") else "precision"]
+    usual += ["cost"] * choice.costs.scenario.has_costs + ["flagged", "specificity"]
+
+    def seen(key: str) -> float:
+        if key == "cost":
+            return float(choice.costs.at(choice.threshold))
+        return float(METRICS[key].compute(choice.counts)) if key in METRICS else choice.value
+
+    return forecasts_of(choice, outlook, {key: seen(key) for key in leading(goal.keys, usual)}, _MEANINGS)
 
 
-def _forecast(key: str, choice: Choice, outlook: Outlook | None) -> Forecast:
-    scenario = choice.costs.scenario
-    metric = BOUNDED.get(key) or Metric(key=key, name=choice.goal.objective_name)
-    meanings = {
-        "cost": f"For {formats.plural(scenario.volume_of(choice.table), 'case')}",
-        "flagged": "The workload",
-        "youden": "Recall + specificity − 1",
-        "eer": "Mean of both error rates",
-        "f_beta": METRICS["f1"].meaning,
-    }
-    if key == "cost":
-        seen = float(choice.costs.at(choice.threshold))
-    else:
-        seen = float(METRICS[key].compute(choice.counts)) if key in METRICS else choice.value
-    expected = outlook.metrics.get(key, outlook.objective) if outlook else None
-    return Forecast.of(metric, meanings.get(key, metric.meaning), seen, expected, scenario)
+def leading(own: Sequence[str], usual: Sequence[str]) -> list[str]:
+    """All of a goal's own keys, made up to four with the usual ones."""
+    return list(dict.fromkeys([*own, *usual]))[: max(len(own), 4)]
+
+
+def forecasts_of(
+    choice: Choice, outlook: Outlook | None, seen: Mapping[str, float], meanings: Mapping[str, str]
+) -> list[Forecast]:
+    scenario, found = choice.costs.scenario, []
+    meanings = {**meanings, "cost": f"For {formats.plural(scenario.volume_of(choice.table), 'case')}"}
+    for key, value in seen.items():
+        metric = BOUNDED.get(key) or Metric(key=key, name=choice.goal.objective_name)
+        write = partial(metric.written, currency=scenario.currency)
+        texts = [write(value)]
+        if outlook:
+            new = outlook.metrics.get(key, outlook.objective)
+            low = write(new.low).removesuffix(f" {scenario.currency}")
+            texts += [write(new.value), formats.span(low, write(new.high))]
+        found.append(Forecast(metric.name, meanings.get(key, metric.meaning), *texts))
+    return found
 
 
 def about_as_good(choice: Choice, outlook: Outlook) -> str:
@@ -162,14 +166,10 @@ class CostRatios:
             return (
                 "No ratio of costs makes this the cheapest threshold: another always costs less on this data."
             )
-        low, high, assumed = map(_times, (self.low, self.high, self.assumed))
+        low, high, assumed = map(times, (self.low, self.high, self.assumed))
         if math.isinf(self.high):
             extent = f"at least {low} times" if self.low else "any number of times"
         else:
             extent = f"{'about' if low == high else low + ' to' if self.low else 'at most'} {high} times"
         sentence = f"This threshold is the cheapest while a miss costs {extent} as much as a false alarm."
         return sentence if math.isnan(self.assumed) else f"{sentence} Your costs make it {assumed}."
-
-
-def _times(ratio: float) -> str:
-    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"

@@ -6,9 +6,8 @@ from evaluator import formats
 from evaluator.board.stops import threshold_label
 from evaluator.stats.choice.band import Band
 from evaluator.stats.choice.band_search import BandChoice
-from evaluator.stats.choice.goals import BOUNDED
 from evaluator.stats.choice.outlook import Outlook
-from evaluator.views.decide.advice import Forecast, promise
+from evaluator.views.decide.advice import Forecast, forecasts_of, leading, promise
 
 #: What each metric of a band is about.
 MEANINGS = {
@@ -58,13 +57,7 @@ def saving(band: Band, one_cut: float | None) -> str:
 
 def forecasts(choice: BandChoice, outlook: Outlook | None) -> list[Forecast]:
     """The goal's own figures first."""
-    band, scenario = choice.band, choice.costs.scenario
+    band = choice.band
     own = [key for key in choice.goal.keys if key in band.keys]
-    keys = list(dict.fromkeys([*own, "reviewed", *["cost"] * band.is_priced, "npv", "precision", "recall"]))
-    meanings = {**MEANINGS, "cost": f"For {formats.plural(scenario.volume_of(choice.table), 'case')}"}
-    return [
-        Forecast.of(
-            BOUNDED[key], meanings[key], band.value(key), outlook.metrics[key] if outlook else None, scenario
-        )
-        for key in keys[: max(len(own), 4)]
-    ]
+    keys = leading(own, ["reviewed", *["cost"] * band.is_priced, "npv", "precision", "recall"])
+    return forecasts_of(choice, outlook, {key: band.value(key) for key in keys}, MEANINGS)

@@ -1,21 +1,18 @@
 """Decide with a review band: the best pair of cuts, and both handles over the scores."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from evaluator.board.format import Board, Frames
+from evaluator.board.format import Board
 from evaluator.board.stops import threshold_label
 from evaluator.stats.choice.band_search import BandChoice
 from evaluator.stats.choice.outlook import Outlook
 from evaluator.stats.choice.search import Choice
 from evaluator.stats.metrics import METRICS
 from evaluator.tasks.binary import BinaryTask
-from evaluator.tasks.held_out import tuning_rows
 from evaluator.tasks.review import one_cut_for
 from evaluator.views.band import cost_frames, money_unit
-from evaluator.views.decide import band_advice
-from evaluator.views.decide.decide_board import Unmet, forecast_frames
-from evaluator.views.panels import Panels, count_frames, written
+from evaluator.views.decide.decide_board import Unmet, any_answer
+from evaluator.views.panels import Panels, count_frames, metric_texts
 from evaluator.views.prices import assumptions, reviewers
 from evaluator.views.render import board
 
@@ -37,13 +34,15 @@ def band_board(
 
     frames = count_frames(counts) | cost_frames(task.costs, stops, one_cut)
     frames |= {"n_tp": counts.tp, "n_fp": counts.fp, "share": share, "work": (share * volume).round(6)}
-    for key in ("npv", "recall", "precision", "specificity"):
-        frames[key] = written(METRICS[key], METRICS[key].compute(counts))
-    answer = _answer(task, chosen, outlook, panels) if chosen else None
+    frames |= metric_texts(counts, ("npv", "recall", "precision", "specificity"))
+    answer = None
+    if chosen:
+        answer = any_answer(task, chosen, outlook, stops)
+        frames |= answer.pop("frames") | {"there_too": stops == chosen.review_from}
     return board(
         "views/decide/band.html",
         panels.control,
-        frames | (answer.pop("frames") if answer else {}),
+        frames,
         panels=panels,
         answer=answer,
         unmet=choice.reason if isinstance(choice, Unmet) else "",
@@ -54,22 +53,3 @@ def band_board(
         reviewers=reviewers(task.scenario),
         is_tested=task.tuning is not task,
     )
-
-
-def _answer(
-    task: BinaryTask, choice: BandChoice, outlook: Outlook | str | None, panels: Panels
-) -> dict[str, Any]:
-    stops = panels.control.values
-    forecasts = band_advice.forecasts(choice, outlook if isinstance(outlook, Outlook) else None)
-    frames: Frames = forecast_frames(forecasts, outlook, len(stops))
-    frames["outlook_note"] = [outlook if isinstance(outlook, str) else ""] * len(stops)
-    frames |= {"there": stops == choice.threshold, "there_too": stops == choice.review_from}
-    return {
-        "frames": frames,
-        "threshold": choice.threshold,
-        "review_from": choice.review_from,
-        "recommendation": band_advice.recommendation(choice),
-        "reasons": band_advice.reasons(choice, tuning_rows(task)),
-        "tuned_on": tuning_rows(task),
-        "forecasts": forecasts if outlook else [],
-    }

@@ -1,9 +1,10 @@
 """The Decide screen: one recommendation, what to expect of it, and the evidence along the slider."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,17 +15,18 @@ from evaluator.board.stops import threshold_label
 from evaluator.charts import decision_aids, theme
 from evaluator.formats import money
 from evaluator.stats.arrays import Floats
+from evaluator.stats.choice.band_search import BandChoice
 from evaluator.stats.choice.benefit import gains
 from evaluator.stats.choice.costs import Costs
 from evaluator.stats.choice.goals import Goal, Requirement
 from evaluator.stats.choice.outlook import Outlook
 from evaluator.stats.choice.search import Choice
-from evaluator.stats.counts import CELLS, Counts
+from evaluator.stats.counts import CELLS
 from evaluator.stats.curves import curve_thresholds
-from evaluator.stats.metrics import METRICS
+from evaluator.stats.metrics import METRICS, MatrixMetric
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.held_out import basis, tuning_rows
-from evaluator.views.decide import advice
+from evaluator.views.decide import advice, band_advice
 from evaluator.views.panels import Panels, count_frames, metric_frames
 from evaluator.views.prices import assumptions, priced
 from evaluator.views.rates import row_frames
@@ -35,6 +37,9 @@ _Part = dict[str, Any]
 _STYLES = (("accent", "solid", 2.75), ("series-2", "dash", 1.5), ("series-3", "dot", 1.5))
 #: The cost ratios that the scale under the answer spans, as powers of ten each side of 1.
 _DECADES = 3
+_MISS_RATE = MatrixMetric(
+    key="missed", name="Miss rate", unit="share", compute=lambda counts: 1 - METRICS["recall"].compute(counts)
+)
 
 
 @dataclass(frozen=True)
@@ -43,15 +48,6 @@ class Unmet:
 
     goal: Goal
     reason: str
-
-
-@dataclass(frozen=True)
-class _Curve:
-    #: The column of its text; `KEY_height` places its mark.
-    key: str
-    name: str
-    compute: Callable[[Counts], Floats]
-    write: Callable[[float], str]
 
 
 def decide_board(
@@ -93,29 +89,18 @@ def decide_board(
     )
 
 
-def _curves(goal: Goal) -> list[_Curve]:
+def _curves(goal: Goal) -> list[MatrixMetric]:
     """The objective, and what is traded for it."""
-
-    def share(key: str) -> _Curve:
-        return _Curve(key, METRICS[key].name, METRICS[key].compute, METRICS[key].written)
-
     if goal.objective == "eer":
-        missed = _Curve(
-            "missed", "Miss rate", lambda counts: 1 - METRICS["recall"].compute(counts), formats.percent
-        )
-        return [missed, share("false_alarm_rate")]
+        return [_MISS_RATE, METRICS["false_alarm_rate"]]
     if goal.objective == "cost":
         goal = replace(goal, objective="f_beta")
+    objective = METRICS.get(goal.objective)
+    if not (objective and objective.is_share):
+        objective = MatrixMetric(key="objective", name=goal.objective_name, compute=goal.measure)
     traded = ["recall", "specificity" if goal.objective == "youden" else "precision"]
-    keys = dict.fromkeys([goal.objective, *([wanted.key for wanted in _charted(goal)] or traded)])
-    objective = _Curve("objective", goal.objective_name, goal.measure, formats.decimal)
-    return [objective if key == goal.objective and not _is_share(key) else share(key) for key in keys][
-        : len(_STYLES)
-    ]
-
-
-def _is_share(key: str) -> bool:
-    return key in METRICS and METRICS[key].is_share
+    keys = dict.fromkeys([wanted.key for wanted in _charted(goal)] or traded)
+    return [objective, *(METRICS[key] for key in keys if key != goal.objective)][: len(_STYLES)]
 
 
 def _charted(goal: Goal) -> list[Requirement]:
@@ -138,12 +123,12 @@ def _goal(goal: Goal, choice: Choice | None, panels: Panels, volume: float) -> _
     wanted = [each.as_share_of(volume) for each in _charted(goal) if each.key in drawn]
     traces[:0] = [theme.guide([0, 1], [each.bound] * 2, "Required") for each in wanted]
     needed = np.nanmin([1, *(curve.compute(choice.counts) for curve in curves)]) if choice else 1
-    as_shares = all(key == "missed" or _is_share(key) for key in drawn)
+    as_shares = all(curve.is_share for curve in curves)
     figure = decision_aids.goal_chart(traces, panels.axis, float(needed), as_shares=as_shares)
     frames: Frames = {}
     for curve in curves:
         values = curve.compute(panels.counts)
-        frames[curve.key] = formats.each(curve.write, values)
+        frames[curve.key] = formats.each(curve.written, values)
         frames[f"{curve.key}_height"] = decision_aids.in_sight(values, figure)
     return {"frames": frames, "figure": figure, "curves": styled, "wanted": wanted}
 
@@ -157,48 +142,48 @@ def _splits(task: BinaryTask, panels: Panels) -> _Part:
     return {"frames": frames, "rows": rows, "rates": [METRICS[key] for key in keys]}
 
 
-def _answer(task: BinaryTask, choice: Choice, outlook: Outlook | str | None, panels: Panels) -> _Part:
+def any_answer(task: BinaryTask, choice: Choice, outlook: Outlook | str | None, stops: Floats) -> _Part:
+    """What `answer.html` shows, of one cut or of a review band."""
+    wording: ModuleType = band_advice if isinstance(choice, BandChoice) else advice
     known = outlook if isinstance(outlook, Outlook) else None
-    forecasts = advice.forecasts(choice, known)
-    ends = panels.axis.position(known.thresholds).round(5).tolist() if known else [None, None]
-    steady = {
-        "good_from": ends[0],
-        "good_to": ends[1],
-        "no_outlook": not known,
-        "outlook_note": advice.about_as_good(choice, known) if known else outlook or "",
+    forecasts = wording.forecasts(choice, known)
+    frames: Frames = {
+        "there": stops == choice.threshold,
+        "basis": [
+            f"Tuning flatters a threshold, so these are {basis(known)}, with 95% ranges." if known else ""
+        ],
+        "outlook_note": [outlook if isinstance(outlook, str) else ""],
     }
-    frames: Frames = {name: [value] * len(panels.control.values) for name, value in steady.items()}
-    frames |= forecast_frames(forecasts, outlook, len(panels.control.values))
-    there = panels.control.values == choice.threshold
-    label = threshold_label(choice.threshold, choice.table)
-    frames["go"] = np.where(there, f"✓ The slider is at {label}", f"Move the slider to {label}").tolist()
-    frames["there"] = there
-    ratios = advice.CostRatios.of(choice)
+    for number, forecast in enumerate(forecasts):
+        frames |= {f"expected_{number}": [forecast.expected or "–"], f"range_{number}": [forecast.range]}
     return {
         "frames": frames,
-        "threshold": choice.threshold,
-        "label": label,
-        "position": round(float(panels.axis.position(choice.threshold)), 5),
-        "recommendation": advice.recommendation(choice),
-        "reasons": advice.reasons(choice, tuning_rows(task)),
+        "choice": choice,
+        "recommendation": wording.recommendation(choice),
+        "reasons": wording.reasons(choice, tuning_rows(task)),
         "tuned_on": tuning_rows(task),
         "forecasts": forecasts if outlook else [],
+    }
+
+
+def _answer(task: BinaryTask, choice: Choice, outlook: Outlook | str | None, panels: Panels) -> _Part:
+    answer = any_answer(task, choice, outlook, panels.control.values)
+    frames, label = answer["frames"], threshold_label(choice.threshold, choice.table)
+    frames["go"] = np.where(
+        frames["there"], f"✓ The slider is at {label}", f"Move the slider to {label}"
+    ).tolist()
+    frames |= {"good_from": [None], "good_to": [None], "no_outlook": [not isinstance(outlook, Outlook)]}
+    if isinstance(outlook, Outlook):
+        frames["good_from"], frames["good_to"] = panels.axis.position(outlook.thresholds).round(5)[:, None]
+        frames["outlook_note"] = [advice.about_as_good(choice, outlook)]
+    ratios = advice.CostRatios.of(choice)
+    return answer | {
+        "label": label,
+        "position": round(float(panels.axis.position(choice.threshold)), 5),
         "ratios": str(ratios),
         "barred": _barred(choice, panels),
         "scale": None if math.isnan(ratios.low) else _ratio_scale(ratios),
     }
-
-
-def forecast_frames(
-    forecasts: Iterable[advice.Forecast], outlook: Outlook | str | None, stops: int
-) -> Frames:
-    """The same at every stop."""
-    steady = {"basis": ""}
-    if isinstance(outlook, Outlook):
-        steady["basis"] = f"Tuning flatters a threshold, so these are {basis(outlook)}, with 95% ranges."
-    for number, forecast in enumerate(forecasts):
-        steady |= {f"expected_{number}": forecast.expected or "–", f"range_{number}": forecast.range}
-    return {name: [value] * stops for name, value in steady.items()}
 
 
 def _barred(choice: Choice, panels: Panels) -> list[tuple[float, float]]:
@@ -235,10 +220,8 @@ def _cost(costs: Costs, panels: Panels) -> _Part:
     write = partial(money, currency=costs.scenario.currency)
     figure, parts = decision_aids.cost_chart(costs, panels.axis), costs.by_outcome(panels.control.values)
     frames: Frames = {f"{cell}_cost": formats.each(write, getattr(parts, cell)) for cell in CELLS}
-    frames |= {
-        "cost": formats.each(write, parts.sum()),
-        "cost_at": decision_aids.in_sight(parts.sum(), figure),
-    }
+    frames["cost"] = formats.each(write, parts.sum())
+    frames["cost_at"] = decision_aids.in_sight(parts.sum(), figure)
     baselines = []
     for name, (threshold, shade, dash) in decision_aids.BASELINES.items():
         total = costs.at(threshold)

@@ -13,9 +13,11 @@ from evaluator.charts.probabilities import decision_curve, reliability_chart
 from evaluator.stats.calibration.reliability import ROUNDING, Reliability, isotonic, reliability
 from evaluator.stats.choice.benefit import net_benefit, net_benefit_of_flagging_all
 from evaluator.tasks.binary import BinaryTask
+from evaluator.tasks.catalogue import CATALOGUE
 from evaluator.tasks.point import WITH_INTERVALS, Point
 from evaluator.tasks.recalibrated import RecalibratedTask
 from evaluator.views.panels import Panels, count_frames
+from evaluator.views.prices import times
 from evaluator.views.render import board
 
 
@@ -32,27 +34,14 @@ class Summary:
     before: str = ""
 
 
-@dataclass(frozen=True)
-class Change:
-    """What a recalibration did."""
-
-    verdict: str
-    how: str
-
-
 def calibration_board(
     task: BinaryTask, include: Iterable[float] = (), stretched: bool | None = None
 ) -> Board:
     panels = Panels.of(task, include, stretched)
     table, control = panels.table, panels.control
     if not task.has_probabilities:
-        return board(
-            "views/diagnose/uncalibrated.html",
-            control,
-            {},
-            panels=panels,
-            ends=[f"{end:.4g}" for end in table.score_range],
-        )
+        ends = [f"{end:.4g}" for end in table.score_range]
+        return board("views/diagnose/uncalibrated.html", control, {}, panels=panels, ends=ends)
     curve, steps = decision_curve(table, panels.axis), isotonic(table)
     benefit = net_benefit(table, control.values)
     frames: Frames = count_frames(panels.counts) | {
@@ -74,7 +63,7 @@ def calibration_board(
         frames,
         panels=panels,
         summaries=summaries(task, was),
-        change=_change(task) if isinstance(task, RecalibratedTask) else None,
+        change=(_change(task), task.how) if isinstance(task, RecalibratedTask) else None,
         shows_before=bool(before),
         binnings={
             name: (bins, verdict(bins), reliability_chart(bins, steps, panels.axis, before.get(name)))
@@ -105,12 +94,13 @@ def verdict(bins: Reliability) -> str:
     return f"{opening} In no bin do they stray further than chance allows."
 
 
-def _change(task: RecalibratedTask) -> Change:
+def _change(task: RecalibratedTask) -> str:
+    """What a recalibration did."""
     if not task.before.has_probabilities:
-        return Change("The scores were not probabilities before.", task.how)
+        return "The scores were not probabilities before."
     before, after = (each.calibration.brier for each in (task.before, task))
     way = "improved" if after < before else "did not help: it took"
-    return Change(f"Recalibrating {way} the Brier score from {_small(before)} to {_small(after)}.", task.how)
+    return f"Recalibrating {way} the Brier score from {_small(before)} to {_small(after)}."
 
 
 def _figure(task: BinaryTask, key: str) -> tuple[str, str]:
@@ -127,38 +117,20 @@ def summaries(task: BinaryTask, before: BinaryTask | None = None) -> list[Summar
     result, share = task.calibration, task.table.prevalence
     entropy = -sum(part * math.log(part) for part in (share, 1 - share) if part > 0)
     guess = f"Lower is better. Scoring everyone {formats.percent(share)} gives"
-    rows = (
-        ("brier", "Brier score", "Squared error", f"{guess} {_small(share * (1 - share))}."),
-        ("log_loss", "Log loss", "Punishes confident errors", f"{guess} {_small(entropy)}."),
-        (
-            "calibration_intercept",
-            "Intercept",
-            "Right on average?",
-            "Above 0, scores are too low; below, too high.",
-        ),
-        (
-            "calibration_slope",
-            "Slope",
-            "Rightly confident?",
-            "Below 1, scores are too extreme; above, too timid.",
-        ),
-    )
+    notes = {
+        "brier": f"{guess} {_small(share * (1 - share))}.",
+        "log_loss": f"{guess} {_small(entropy)}.",
+        "calibration_intercept": "Above 0, scores are too low; below, too high.",
+        "calibration_slope": "Below 1, scores are too extreme; above, too timid.",
+    }
+    notes |= {key: f"Because {result.undefined[key]}." for key in notes if key in result.undefined}
     found = []
-    for key, name, meaning, note in rows:
+    for key, note in notes.items():
+        name, meaning = CATALOGUE[key].name.removeprefix("Calibration ").capitalize(), CATALOGUE[key].meaning
         value, interval = _figure(task, key)
         was, its_interval = _figure(before, key) if before else ("", "")
-        reason = f"Because {result.undefined[key]}." if key in result.undefined else note
-        found.append(
-            Summary(
-                key,
-                name,
-                meaning,
-                value,
-                reason,
-                interval,
-                f"{was} ({its_interval})" if its_interval else was,
-            )
-        )
+        was += f" ({its_interval})" if its_interval else ""
+        found.append(Summary(key, name, meaning, value, note, interval, was))
     return found
 
 
@@ -174,8 +146,7 @@ def _trade(threshold: float) -> str:
     if threshold == 0:
         return "This threshold treats false alarms as free."
     odds = (1 - threshold) / threshold
-    times = max(odds, 1 / odds)
-    worth = f"{times:,.0f}" if times >= 100 else f"{times:.3g}"
+    worth = times(max(odds, 1 / odds))
     if worth == "1":
         return "This threshold weighs a catch and a false alarm alike."
     one, many = ("catch", "false alarms") if odds > 1 else ("false alarm", "catches")

@@ -14,9 +14,9 @@ from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.catalogue import AREAS
 from evaluator.tasks.parts import folds
 from evaluator.tasks.tails import thresholds_at_rates
-from evaluator.views.explore.folds import FoldPanels
+from evaluator.views.explore.folds import across_frames, fold_curves
 from evaluator.views.explore.tails import TailTable
-from evaluator.views.panels import interval_frames
+from evaluator.views.panels import Panels, interval_frames
 from evaluator.views.render import board
 from evaluator.views.tails import RocViews, first_view
 
@@ -24,11 +24,11 @@ HEADLINE = ("accuracy", "precision", "recall", "f1", "specificity")
 
 
 def explore_board(task: BinaryTask, include: Iterable[float] = (), stretched: bool | None = None) -> Board:
-    include = [*include, *thresholds_at_rates(task)]
-    panels = replace(FoldPanels.of(task, include, stretched, bands=not folds(task)), folds=folds(task))
+    panels, parts = Panels.of(task, [*include, *thresholds_at_rates(task)], stretched), folds(task)
+    panels = replace(panels, bands=not parts, behind=fold_curves(parts))
     table, control = panels.table, panels.control
     frames = panels.frames(METRICS) | interval_frames(table, control.values, METRICS)
-    frames |= panels.across_frames(HEADLINE)
+    frames |= across_frames(parts, control.values, HEADLINE) if parts else {}
     if table.has_both_classes:
         trivial = f"Flagging {'all' if table.prevalence > 0.5 else 'none'} is no worse"
         notes = np.where(no_better_than_majority(panels.counts), trivial, frames["accuracy_note"])
@@ -43,6 +43,8 @@ def explore_board(task: BinaryTask, include: Iterable[float] = (), stretched: bo
         frames,
         panels=panels,
         headline=HEADLINE,
+        folds=len(parts),
+        areas=AREAS,
         caveat=task.source.interval_caveat,
         views=views,
         tails=tails,

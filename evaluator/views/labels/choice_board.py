@@ -1,8 +1,5 @@
 """Decide for several labels: the recommended thresholds beside those in use, and what to expect of them."""
 
-import numpy as np
-
-from evaluator import formats
 from evaluator.board.format import Board, Control
 from evaluator.stats.metrics import METRICS
 from evaluator.tasks.label_choice import LabelRules, expected
@@ -27,14 +24,14 @@ def choice_board(task: MultilabelTask, in_use: Rule, advised: LabelRules, settin
             "place": task.names.index(name),
             "own_goal": settings.parts[name].goal if name in settings.parts else None,
             "is_tuned": bool(advised.by_label[name].tuned_on),
-            "now": formats.exact(now[name].threshold),
+            "now": now[name].threshold,
             "point": Point(task.labels[name], advised.by_label[name]),
         }
         for name in in_order(task, None)[:_MOST_ROWS]
     ]
     return board(
         "views/labels/choice.html",
-        Control("Labels", np.zeros(1), [""], np.zeros(1)),
+        Control.still("Labels", 0),
         {},
         origin=label_advice.origin(task, advised, settings),
         outcome=label_advice.outcome(task.any_label(task.fired(advised))),
@@ -43,5 +40,4 @@ def choice_board(task: MultilabelTask, in_use: Rule, advised: LabelRules, settin
         rows=rows,
         more=len(task.names) - len(rows),
         rates=[METRICS[key] for key in _RATES],
-        exact=formats.exact,
     )

@@ -1,23 +1,25 @@
 """Explore for several labels: a small board for each, a slider for all, and what they come to together."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from evaluator import formats
 from evaluator.board.format import Board, Control, Frames
-from evaluator.board.stops import pooled_table, threshold_control, threshold_label
+from evaluator.board.stops import pooled_table, threshold_control
+from evaluator.charts import outlines
 from evaluator.charts.distribution import bar_heights
 from evaluator.charts.score_axis import ScoreAxis
 from evaluator.stats.arrays import Floats
-from evaluator.stats.counts import ClassScores, Counts, CountTable
+from evaluator.stats.counts import CountTable
 from evaluator.stats.effort import once_each
 from evaluator.stats.labels import together
 from evaluator.stats.metrics import METRICS
 from evaluator.tasks.catalogue import CATALOGUE
 from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.rule import Rule
-from evaluator.views.panels import count_frames, interval_frames, metric_frames, written
+from evaluator.views.panels import count_frames, interval_frames, metric_texts, written
 from evaluator.views.render import board
 
 #: The labels shown at a time.
@@ -55,7 +57,7 @@ def labels_board(
     """
     shown = in_order(task, None)[:PAGE] if shown is None else shown
     axis, shared = _shared_axis(task)
-    control = Control("Threshold", np.array([0.5]), ["0.50"], np.array([0.5]))
+    control = Control.still()
     if task.has_scores:
         control = threshold_control(shared, axis, [rule.threshold], _SHARED_STOPS)
     is_now = (control.values == rule.threshold) | (not task.has_scores)
@@ -78,7 +80,7 @@ def labels_board(
             for name, place in places.items()
         },
         labels=len(task.names),
-        ticks=dict(zip(*(axis.layout()[part] for part in ("tickvals", "ticktext")), strict=True)),
+        ticks=axis.labels(),
         headline=[CATALOGUE[key] for key in HEADLINE],
         rates=[METRICS[key] for key in RATES],
         any_label=[METRICS[key] for key in _ANY_LABEL],
@@ -98,36 +100,24 @@ def _row(
     task: MultilabelTask, name: str, axis: ScoreAxis, shared: Floats, own: Iterable[float], emit: bool
 ) -> str:
     """One label's board, packed. It stops wherever the shared slider does."""
-    label, title = task.labels[name], f"Threshold for {name}"
+    label, edges = task.labels[name], axis.position(axis.knots)
     table = label.table
-    stops = threshold_control(table, axis, [*shared, *own], _OWN_STOPS).values if task.has_scores else shared
-    control = Control(
-        title, stops, [threshold_label(stop, table) for stop in stops.tolist()], axis.position(stops)
+    control = (
+        threshold_control(table, axis, [*shared, *own], _OWN_STOPS) if task.has_scores else Control.still()
     )
-    counts = table.at(stops)
-    frames: Frames = {key: written(METRICS[key], METRICS[key].compute(counts)) for key in RATES}
     return board(
         "views/labels/label_row.html",
-        control,
-        frames,
+        replace(control, name=f"Threshold for {name}"),
+        metric_texts(table.at(control.values), RATES),
         name=name,
         place=task.names.index(name),
         support=table.positives.total,
         average_precision=label.areas.average_precision,
-        outlines=[_outline(side, axis) for side in table.classes],
+        outlines=[outlines.bars(edges, bar_heights(side, axis), 0) for side in table.classes],
         rates=[METRICS[key] for key in RATES],
         has_scores=task.has_scores,
         emit=emit,
     ).packed
-
-
-def _outline(side: ClassScores, axis: ScoreAxis) -> str:
-    """A histogram as an SVG path, 100 wide and up to 68 high."""
-    heights = 100 * bar_heights(side, axis)
-    steps = "".join(
-        f"V{height:.0f}H{100 * (n + 1) / len(heights):.4g}" for n, height in enumerate(heights.tolist())
-    )
-    return f"M0 0{steps}V0Z"
 
 
 def _overall_frames(task: MultilabelTask, rule: Rule, shared: Floats, cuts: Floats, is_now: Floats) -> Frames:
@@ -136,19 +126,15 @@ def _overall_frames(task: MultilabelTask, rule: Rule, shared: Floats, cuts: Floa
     figures["subset_accuracy"] = np.where(
         is_now, together.exact_matches(rows, fired), together.exact_matches_at(rows, shared)
     )
-    frames: Frames = {key: written(CATALOGUE[key], figures[key]) for key in HEADLINE}
+    frames: Frames = {key: written(key, figures[key]) for key in HEADLINE}
 
     # With one threshold, some label fires where the highest score meets it.
-    alike, now = (
-        _any_label_frames(_by_highest_score(task), shared),
-        _any_label_frames(task.any_label(fired).task.table, np.array([0.5])),
-    )
+    highest, calls = _by_highest_score(task), task.any_label(fired)
+    alike, now = _any_label_frames(highest, shared), _any_label_frames(calls.task.table, np.array([0.5]))
     frames |= {name: np.where(is_now, now[name][0], alike[name]).tolist() for name in alike}
 
     alarms = together.label_counts(_clean_tables(task), cuts).fp
-    total = np.maximum(
-        np.where(is_now, task.any_label(fired).fp, _by_highest_score(task).at(shared).fp), 1e-300
-    )
+    total = np.maximum(np.where(is_now, calls.fp, highest.at(shared).fp), 1e-300)
     for rank, worst in enumerate(np.argsort(-alarms, axis=1, stable=True).T[:_CAUSES]):
         flagged = alarms[np.arange(len(alarms)), worst]
         frames |= {
@@ -161,9 +147,12 @@ def _overall_frames(task: MultilabelTask, rule: Rule, shared: Floats, cuts: Floa
 
 
 def _any_label_frames(table: CountTable, thresholds: Floats) -> Frames:
-    counts: Counts = table.at(thresholds)
-    rates = {key: metric_frames(counts, [key])[key] for key in _ANY_LABEL}
-    return count_frames(counts) | rates | interval_frames(table, thresholds, _ANY_LABEL)
+    counts = table.at(thresholds)
+    return (
+        count_frames(counts)
+        | metric_texts(counts, _ANY_LABEL)
+        | interval_frames(table, thresholds, _ANY_LABEL)
+    )
 
 
 @once_each

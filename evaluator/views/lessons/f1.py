@@ -6,7 +6,6 @@ import numpy as np
 
 from evaluator import formats
 from evaluator.charts import means, metric_curves
-from evaluator.stats.curves import curve_counts
 from evaluator.stats.metrics import METRICS
 from evaluator.views.lessons.lesson import Content, Lesson, threshold_scene
 from evaluator.views.lessons.questions import Answer, QuizQuestion, which_number
@@ -44,7 +43,7 @@ def _teach(subject: Subject) -> Content:
         scene=1,
     )
     average = means.arithmetic(*(METRICS[key].compute(subject.panels.counts) for key in _METRICS[:2]))
-    line = metric_curves.pr_line(curve_counts(subject.table))
+    line = metric_curves.pr_line(subject.panels.curve)
     path = line["y"][1:], line["x"][1:]  # less the point where nothing is flagged
     maps = threshold_scene(
         subject,

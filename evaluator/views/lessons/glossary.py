@@ -2,8 +2,6 @@
 
 from functools import cache
 
-import numpy as np
-
 from evaluator.board.format import Board, Control
 from evaluator.tasks.catalogue import GLOSSARY
 from evaluator.views.lessons.terms import TERMS
@@ -20,9 +18,13 @@ _TOTALS = {"positives": "TP + FN", "negatives": "TN + FP", "flagged": "TP + FP",
 
 @cache
 def glossary_board() -> Board:
-    still = Control("Glossary", np.zeros(1), [""], np.zeros(1))
     metrics = {entry.name.lower() for entry in GLOSSARY}
     words = {term: meaning for term, meaning in TERMS.items() if term not in metrics}
     return board(
-        "views/lessons/glossary.html", still, {}, entries=GLOSSARY, terms=_TOTALS | words, outcomes=OUTCOMES
+        "views/lessons/glossary.html",
+        Control.still("Glossary", 0),
+        {},
+        entries=GLOSSARY,
+        terms=_TOTALS | words,
+        outcomes=OUTCOMES,
     )

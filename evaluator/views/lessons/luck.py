@@ -16,7 +16,7 @@ from evaluator.views.lessons.lesson import Content, Lesson, Scene, draw_frames, 
 from evaluator.views.lessons.questions import QuizQuestion, one_of, which_number
 from evaluator.views.lessons.snippets import Snippet
 from evaluator.views.lessons.subjects import Subject, bell_curves
-from evaluator.views.panels import written
+from evaluator.views.panels import from_to, written
 
 _METRICS = ("accuracy", "precision", "recall", "f1")
 _SETS = 100
@@ -41,8 +41,7 @@ def _scatter_frames(stops: list[dict[str, Floats]]) -> Frames:
     for row, key in enumerate(reversed(_METRICS)):
         values = [sets[key] for sets in stops]
         low, high = (np.array([end.reduce(seen) for seen in values]) for end in (np.fmin, np.fmax))
-        ends = zip(written(METRICS[key], low), written(METRICS[key], high), strict=True)
-        frames[f"{key}_range"] = [least if least == most else f"{least} to {most}" for least, most in ends]
+        frames[f"{key}_range"] = from_to(written(key, low), written(key, high))
         frames[f"{key}_dots"] = [outlines.dots(seen, row + _HEIGHTS[: len(seen)]) for seen in values]
         frames[f"{key}_x"] = np.round([seen[-1] for seen in values], 4)
         frames[f"{key}_y"] = np.round([row + _HEIGHTS[len(seen) - 1] for seen in values], 4)

@@ -6,7 +6,6 @@ from evaluator import formats
 from evaluator.board.format import Frames
 from evaluator.charts import distribution, metric_curves, outlines, teaching
 from evaluator.stats.arrays import Floats
-from evaluator.stats.curves import curve_counts
 from evaluator.views.lessons.lesson import (
     Content,
     Lesson,
@@ -114,7 +113,7 @@ def _teach(subject: Subject) -> Content:
             rate | {call("roc_auc", subject.weights): auc}
         )
 
-    line = metric_curves.roc_line(curve_counts(subject.table))
+    line = metric_curves.roc_line(subject.panels.curve)
     sweep = threshold_scene(
         subject,
         "roc",

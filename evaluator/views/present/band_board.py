@@ -5,20 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from evaluator import formats
-from evaluator.board.format import Board, Frames
+from evaluator.board.format import Board
 from evaluator.stats.choice.band import Band
-from evaluator.stats.counts import CELLS
 from evaluator.tasks.aim import Aim
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.review import one_cut_for
-from evaluator.tasks.words import Words, counted, inflected
+from evaluator.tasks.words import Words, counted
 from evaluator.views.band import cost_frames, money_unit
-from evaluator.views.panels import Panels, count_frames
+from evaluator.views.panels import Panels
 from evaluator.views.present.crowd import Crowd
-from evaluator.views.present.present_board import blocks_of, cases_in_a_dot, likely_counts
-from evaluator.views.prices import assumptions, reviewers
-from evaluator.views.render import board
+from evaluator.views.present.present_board import crowd_board, prices
+from evaluator.views.prices import reviewers
 
 
 def band_words(words: Words, task: BinaryTask) -> Words:
@@ -50,30 +47,21 @@ def present_band_board(
     aim = aim if aim and aim.is_for_band else None
     panels = Panels.of(task, [*include, *(aim.cuts if aim else ())], stretched)
     crowd, words, stops = Crowd.of(task, aim), band_words(words, task), panels.control.values
-    counts, unit = crowd.at(stops), cases_in_a_dot(crowd)
-    one_cut = one_cut_for(task, None)
-    frames: Frames = count_frames(panels.counts) | cost_frames(task.costs, stops, one_cut)
-    numbers = {cell: getattr(counts, cell) for cell in CELLS}
-    numbers |= {"flagged": counts.tp + counts.fp, "cleared": counts.fn + counts.tn}
-    frames |= {f"crowd_{name}": formats.each(formats.count, each) for name, each in numbers.items()}
-    frames |= {f"n_{name}": numbers[name] for name in ("tp", "fp", "flagged")}
-    frames |= {f"likely_{cell}": likely_counts(crowd, cell, stops) for cell in ("fn", "fp")}
+    counts, one_cut = crowd.at(stops), one_cut_for(task, None)
+    frames = cost_frames(task.costs, stops, one_cut)
+    frames |= {"n_tp": counts.tp, "n_fp": counts.fp, "n_flagged": counts.tp + counts.fp}
     frames["untuned"] = ~np.isin(stops, tuned)
     if aim:
         frames |= {"there": aim.is_at(aim.recommended, stops), "there_too": aim.is_at(aim.review_from, stops)}
-    return board(
+    return crowd_board(
         "views/present/band.html",
-        panels.control,
+        panels,
+        crowd,
+        words,
         frames,
-        words=words,
-        crowd=crowd,
-        counted=counted,
-        inflected=inflected,
-        prices=assumptions(task.costs, counted(crowd.volume, words.case), has_band=True),
+        prices=prices(crowd, words, has_band=True),
         reviewers=reviewers(task.scenario),
         money=money_unit(task.scenario.currency),
         has_one_cut=one_cut is not None,
         aim=aim,
-        unit=unit,
-        blocks=blocks_of(crowd, words, stops, unit),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +13,10 @@ from evaluator.board.format import Board, Frames
 from evaluator.board.stops import threshold_label
 from evaluator.formats import money
 from evaluator.stats.arrays import Floats, ratio
-from evaluator.stats.counts import CELLS
 from evaluator.tasks.aim import Aim
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.words import Options, Words, counted, inflected
-from evaluator.views.panels import Panels, count_frames
+from evaluator.views.panels import Panels, count_frames, from_to
 from evaluator.views.present.crowd import Crowd
 from evaluator.views.present.gains import gains, pinned
 from evaluator.views.prices import assumptions
@@ -50,12 +50,7 @@ def present_board(
     panels = Panels.of(task, [*include, *options.values(), *advised], stretched)
     crowd, words, stops = Crowd.of(task, aim), words.filled(task.dataset), panels.control.values
     counts, write = crowd.at(stops), partial(money, currency=task.scenario.currency)
-    frames: Frames = count_frames(panels.counts)
-    frames |= {f"crowd_{cell}": formats.each(formats.count, getattr(counts, cell)) for cell in CELLS}
-    frames["crowd_flagged"] = formats.each(formats.count, counts.tp + counts.fp)
-    frames["alarms"] = formats.each(partial(inflected, "false alarm"), counts.fp)
-    frames["likely"] = likely(crowd, stops)
-    frames["untuned"] = stops != tuned
+    frames: Frames = {"alarms": formats.each(partial(inflected, "false alarm"), counts.fp)}
     frames |= {
         f"at_{n}": np.where(stops == at, "true", "false").tolist() for n, at in enumerate(options.values())
     }
@@ -75,30 +70,42 @@ def present_board(
         )
     if has_gain := bool(options) or task.scenario.has_costs:
         frames["gain"] = gains(crowd, words, options, stops)
-    unit = cases_in_a_dot(crowd)
-    for cell in ("tp", "fp"):
-        portion = ratio(getattr(counts, cell), crowd.positives if cell == "tp" else crowd.negatives)
-        frames |= {
-            f"portion_{cell}": formats.each(formats.percent, portion),
-            f"portion_{cell}_at": portion.round(3),
-        }
-    return board(
+    for cell, whole in {"tp": crowd.positives, "fp": crowd.negatives}.items():
+        portion = ratio(getattr(counts, cell), whole)
+        frames[f"portion_{cell}"] = formats.each(formats.percent, portion)
+        frames[f"portion_{cell}_at"] = portion.round(3)
+    return crowd_board(
         "views/present/present.html",
-        panels.control,
-        frames,
-        words=words,
-        crowd=crowd,
-        counted=counted,
-        inflected=inflected,
+        panels,
+        crowd,
+        words,
+        frames | {"untuned": stops != tuned},
         has_scores=task.has_scores,
         prices=prices(crowd, words),
         reweighted=task.scenario.prevalence is not None or task.table.sampled,
         advised={threshold_label(threshold, task.table): threshold for threshold in advised},
         has_aim=aim is not None,
-        unit=unit,
-        blocks=blocks_of(crowd, words, stops, unit),
         has_gain=has_gain,
         options=pinned(crowd, words, options),
+    )
+
+
+def crowd_board(
+    template: str, panels: Panels, crowd: Crowd, words: Words, frames: Frames, **context: Any
+) -> Board:
+    """Adds what Present has with or without a review band: the crowd's counts, their ranges and its dots."""
+    stops, unit = panels.control.values, _cases_in_a_dot(crowd)
+    counts = crowd.at(stops)
+    numbers = {**vars(counts), "flagged": counts.tp + counts.fp, "cleared": counts.fn + counts.tn}
+    frames = frames | count_frames(panels.counts)
+    frames |= {f"crowd_{name}": formats.each(formats.count, each) for name, each in numbers.items()}
+    for cell in ("tp", "fn", "fp"):
+        frames[f"likely_{cell}"] = from_to(
+            *(formats.each(formats.count, end) for end in crowd.likely(cell, stops))
+        )
+    blocks = _blocks(crowd, words, stops, unit)
+    return board(
+        template, panels.control, frames, words=words, crowd=crowd, unit=unit, blocks=blocks, **context
     )
 
 
@@ -111,31 +118,17 @@ def expectation(crowd: Crowd, words: Words, threshold: float) -> str:
     )
 
 
-def prices(crowd: Crowd, words: Words) -> str:
-    return assumptions(crowd.task.costs, counted(crowd.volume, words.case))
+def prices(crowd: Crowd, words: Words, has_band: bool = False) -> str:
+    return assumptions(crowd.task.costs, counted(crowd.volume, words.case), has_band)
 
 
-def likely(crowd: Crowd, thresholds: Floats) -> list[str]:
-    return [
-        f"{caught} caught, with {alarms} false alarms"
-        for caught, alarms in zip(
-            *(likely_counts(crowd, cell, thresholds) for cell in ("tp", "fp")), strict=True
-        )
-    ]
-
-
-def likely_counts(crowd: Crowd, cell: str, thresholds: Floats) -> list[str]:
-    low, high = (formats.each(formats.count, end) for end in crowd.likely(cell, thresholds))
-    return [first if first == last else f"{first} to {last}" for first, last in zip(low, high, strict=True)]
-
-
-def cases_in_a_dot(crowd: Crowd) -> int:
+def _cases_in_a_dot(crowd: Crowd) -> int:
     """1, 2, 5, 10 and so on: the least that lets every case be drawn."""
     units: Iterable[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return next(unit for unit in units if crowd.size / unit <= _MOST_DOTS)
 
 
-def blocks_of(crowd: Crowd, words: Words, stops: Floats, unit: int) -> list[Block]:
+def _blocks(crowd: Crowd, words: Words, stops: Floats, unit: int) -> list[Block]:
     """Both in full and at one scale, so that any two parts of the picture are in proportion."""
     counts, blocks = crowd.at(stops), []
     for noun, size, flagged in (
