@@ -21,17 +21,21 @@ function offerSaving(board) {
 
 async function savePicture(board, picture, kind) {
   const svg = await pictureOf(board, picture);
-  const vector = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
-  const href = URL.createObjectURL(kind === "SVG" ? vector : await rasterised(vector));
+  const href = URL.createObjectURL(kind === "SVG" ? serialised(svg) : await rasterised(svg));
   const name = picture.ariaLabel.split(/[:,]/)[0].toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
   Object.assign(document.createElement("a"), { href, download: `${name}.${kind.toLowerCase()}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function rasterised(vector) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(vector) });
+const serialised = (svg) => new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+
+async function rasterised(svg) {
+  const scale = Math.max(2, Math.ceil(PRINT_PIXELS / svg.getAttribute("width")));
+  // The board's own curves would keep their width in pixels, and so come out as hairlines.
+  for (const path of svg.querySelectorAll("path[vector-effect=non-scaling-stroke]"))
+    path.setAttribute("stroke-width", scale * parseFloat(path.getAttribute("stroke-width")));
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(serialised(svg)) });
   await image.decode();
-  const scale = Math.max(2, Math.ceil(PRINT_PIXELS / image.width));
   const canvas = new OffscreenCanvas(scale * image.width, scale * image.height);
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
