@@ -1,6 +1,7 @@
 """Results as data frames, and data frames as CSV that is safe to open in a spreadsheet."""
 
 import codecs
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def safe_csv(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe. The mark tells Excel it is UTF-8."""
     names = defused(pd.Series(frame.columns, dtype=TEXT)).tolist()
     names = names if len(set(names)) == len(names) else distinct_names(names, [])
-    table = pa.table([_cells(column) for _, column in frame.items()], names=names)
+    table = pa.table(in_parallel(_cells, [column for _, column in frame.items()], len(frame)), names=names)
 
     def written(start: int) -> pa.Buffer:
         file = pa.BufferOutputStream()
@@ -76,9 +77,22 @@ def _cells(column: pd.Series) -> pa.Array:
 
 def defused(column: pd.Series) -> pd.Series:
     text = column.astype(TEXT)
+    cells = pa.array(text)
+    if _is_harmless(cells):
+        return text
 
     def matches(pattern: str) -> Bools:
-        return np.asarray(pc.match_substring_regex(pa.array(text), pattern).fill_null(False))
+        return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
 
     is_formula = matches(_FORMULA)
     return text.mask(is_formula & ~matches(_NUMBER), "'" + text) if is_formula.any() else text
+
+
+def _is_harmless(cells: pa.Array) -> bool:
+    """Whether each cell starts with a letter or digit, or is a number. Far quicker than the patterns."""
+    starts = pc.utf8_slice_codeunits(cells, 0, 1)
+    others = cells.filter(pc.invert(pc.ascii_is_alnum(starts)))
+    with suppress(pa.ArrowInvalid):
+        others[:100].cast(pa.float64())  # Arrow is slow to refuse a long column
+        return bool(np.isfinite(others.cast(pa.float64())).all())  # a spreadsheet would run -inf
+    return False

@@ -21,6 +21,12 @@ def test_formulas_stay_text_in_cells_and_names(text, dtype):
     assert cells(pd.DataFrame({text: pd.Series([text], dtype=dtype)})) == [[f"'{text}"], [f"'{text}"]]
 
 
+@pytest.mark.parametrize("text", ["-inf", "+Infinity", "-nan", "-1-1", "-", " -1", "-0x10", "-1,5", "=1"])
+def test_a_formula_is_found_after_many_numbers(text):
+    numbers = ["-0.50", "+1e3", "007"] * 100
+    assert cells(pd.DataFrame({"a": [*numbers, text]}))[1:] == [[cell] for cell in (*numbers, f"'{text}")]
+
+
 def test_numbers_and_ordinary_text_are_untouched():
     frame = pd.DataFrame({"a": [-1.5, 2], "b": ["-1", None], "c": ["악성", "x=y"]})
     assert cells(frame) == [["a", "b", "c"], ["-1.5", "-1", "악성"], ["2", "", "x=y"]]
