@@ -1,12 +1,11 @@
 """The first page's figures: the catches, the false alarms and the cost, each given once with its range."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from functools import partial
 
 from evaluator.formats import money
-from evaluator.stats.arrays import Floats
 from evaluator.tasks.held_out import basis
 from evaluator.tasks.point import Point
 from evaluator.tasks.words import Words, counted, inflected
@@ -19,27 +18,24 @@ class KeyFigure:
     key: str
     value: str
     meaning: str
-    range: str
+    ranges: list[str]
 
 
 def key_figures(point: Point, crowd: Crowd, words: Words) -> list[KeyFigure]:
     """As tested, so that they agree with the options. A positive that a band sends to review is caught."""
-    lowest = point.rule.cuts[0]
-    caught, alarms = float(crowd.at(lowest).tp), float(crowd.at(point.threshold).fp)
+
+    def figure(cell: str, cut: float, rate: str, whole: int, meaning: str) -> KeyFigure:
+        value, rates = float(getattr(crowd.at(cut), cell)), _expected(point, rate)
+        expected = rates and (math.floor(rates[0] * whole), math.ceil(rates[1] * whole))
+        ranges = _ranges(value, list(map(float, crowd.likely(cell, cut))), expected, _whole)
+        return KeyFigure(cell, _whole(value), meaning, ranges)
+
+    caught = f"of {counted(crowd.positives, words.positive)} {'not cleared' if point.review else 'caught'}"
+    alarms = inflected("false alarm", float(crowd.at(point.threshold).fp))
+    among = f"{alarms} among {counted(crowd.negatives, words.negative)}"
     found = [
-        KeyFigure(
-            "tp",
-            f"{caught:,.0f}",
-            f"of {counted(crowd.positives, words.positive)} {'not cleared' if point.review else 'caught'}",
-            _count_range(point, "recall", crowd.positives) or _span(*crowd.likely("tp", lowest)),
-        ),
-        KeyFigure(
-            "fp",
-            f"{alarms:,.0f}",
-            f"{inflected('false alarm', alarms)} among {counted(crowd.negatives, words.negative)}",
-            _count_range(point, "false_alarm_rate", crowd.negatives)
-            or _span(*crowd.likely("fp", point.threshold)),
-        ),
+        figure("tp", point.rule.cuts[0], "recall", crowd.positives, caught),
+        figure("fp", point.threshold, "false_alarm_rate", crowd.negatives, among),
     ]
     if point.review.is_priced if point.review else point.task.scenario.has_costs:
         found.append(_cost(point, counted(crowd.volume, words.case)))
@@ -60,10 +56,18 @@ def about_ranges(point: Point, words: Words) -> str:
 def _cost(point: Point, volume: str) -> KeyFigure:
     costs, band, currency = point.task.costs, point.review, point.task.scenario.currency
     total = band.cost if band else float(costs.at(point.threshold))
-    limits = _expected(point, "cost") or (band.interval("cost") if band else costs.interval(point.threshold))
     sign, name = (-1, "net gain") if total < 0 else (1, "cost")
-    low, high = (money(end, currency) for end in sorted(sign * float(end) for end in limits))
-    return KeyFigure("cost", money(abs(total), currency), f"{name} for {volume}", _from_to(low, high))
+    tested, expected = (
+        sorted(sign * float(end) for end in limits or ())
+        for limits in (
+            band.interval("cost") if band else costs.interval(point.threshold),
+            _expected(point, "cost"),
+        )
+    )
+    written = partial(money, currency=currency)
+    return KeyFigure(
+        "cost", written(abs(total)), f"{name} for {volume}", _ranges(abs(total), tested, expected, written)
+    )
 
 
 def _expected(point: Point, key: str) -> tuple[float, float] | None:
@@ -72,14 +76,19 @@ def _expected(point: Point, key: str) -> tuple[float, float] | None:
     return None if found is None or math.isnan(found.low + found.high) else (found.low, found.high)
 
 
-def _count_range(point: Point, rate: str, whole: int) -> str:
-    limits = _expected(point, rate)
-    return _span(np.floor(limits[0] * whole), np.ceil(limits[1] * whole)) if limits else ""
+def _ranges(
+    value: float, tested: Sequence[float], expected: Sequence[float] | None, written: Callable[[float], str]
+) -> list[str]:
+    """Under drift, what to expect can lie wholly to one side of the test's figure, which then has its own."""
+
+    def span(limits: Sequence[float]) -> str:
+        return " to ".join(dict.fromkeys(map(written, limits)))
+
+    if not expected or expected[0] <= value <= expected[1]:
+        return [f"Likely on new data: {span(expected or tested)}"]
+    side = "lower" if value > expected[1] else "higher"
+    return [f"In the test: {span(tested)}", f"Likely {side} on new data: {span(expected)}"]
 
 
-def _span(low: Floats, high: Floats) -> str:
-    return _from_to(f"{low:,.0f}", f"{high:,.0f}")
-
-
-def _from_to(low: str, high: str) -> str:
-    return low if low == high else f"{low} to {high}"
+def _whole(count: float) -> str:
+    return f"{count:,.0f}"

@@ -8,6 +8,7 @@ import pytest
 
 import evaluator
 from evaluator.inputs.conversions import inverted
+from evaluator.inputs.examples.samples import SAMPLES
 from evaluator.report.boards import sections
 from evaluator.tasks.result import Result
 from evaluator.tasks.settings import Settings
@@ -143,3 +144,13 @@ def test_a_report_has_the_title_and_sections_that_were_saved_or_asked_for(run):
 def test_the_first_page_warns_of_what_changes_every_figure(run):
     cases().assign(score=lambda frame: 1 - frame.score).to_csv("in.csv", index=False)
     assert "inverted" in first_page(report_of(run, "in.csv", "--score=score"))
+
+
+def test_under_drift_each_key_figure_lies_in_the_range_beside_it(run):
+    costs = "--goal=cost", "--cost-fp=5", "--cost-fn=amount", "--section=none"
+    report = report_of(run, SAMPLES["drifting_fraud"].path, *costs)
+    figures = re.findall(r"<b>([\d,]+)</b>[^<]*<span>[^:]*: ([\d,]+) to ([\d,]+)</span>", report)
+    assert len(figures) == 3
+    for value, low, high in ([int(text.replace(",", "")) for text in each] for each in figures):
+        assert low <= value <= high
+    assert "Likely lower on new data" in report
