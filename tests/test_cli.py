@@ -8,6 +8,8 @@ from click.testing import CliRunner
 
 from evaluator.cli import main
 from evaluator.inputs.options import DEFAULTS
+from evaluator.ui.session import links, server
+from evaluator.ui.session.visitor import Visitor
 
 CASES = [
     case
@@ -99,6 +101,23 @@ def test_a_requirement_makes_no_range_about_as_good(evaluate):
 def test_a_file_alone_is_served():
     assert "Cannot open 'absent.csv'" in CliRunner().invoke(main, ["absent.csv"]).stderr
     assert "No such command" in CliRunner().invoke(main, ["evalute"]).stderr
+
+
+def test_serving_takes_a_review_band(tmp_path, monkeypatch):
+    monkeypatch.setattr(server, "serve", lambda *_, **__: None)
+    monkeypatch.setattr(links, "opening", None)
+    (path := tmp_path / "predictions.csv").write_text(CLEAN)
+    assert "needs --threshold" in CliRunner().invoke(main, [str(path), "--review-from=0.2"]).stderr
+    assert CliRunner().invoke(main, [str(path), "--review-from=0.2", "--threshold=0.6"]).exit_code == 0
+    links.restore(visitor := Visitor(), {})
+    assert visitor.rule.cuts == (0.2, 0.6)
+
+
+def test_each_labels_cost_is_printed(evaluate):
+    rows = "a,b,p_a,p_b\n" + "1,0,0.9,0.7\n1,1,0.2,0.6\n0,1,0.4,0.9\n0,0,0.1,0.8\n" * 3
+    text = evaluate(rows, "--goal=cost", "--cost-fp=3", "--cost-fn=10", "--currency=$").stdout
+    # Catching every positive takes three false alarms for a, and six for b.
+    assert re.search(r"Total cost\na .* \$9\nb .* \$18\n", text)
 
 
 def test_nothing_is_saved_unless_every_folder_exists(evaluate, tmp_path):

@@ -14,6 +14,7 @@ from evaluator.cli.flags import (
     file_options,
     option,
     report_options,
+    review_option,
     save_options,
     saved_settings,
     settings_from,
@@ -61,14 +62,17 @@ def main() -> None:
 @option("--host", default="127.0.0.1", help="The address to listen on, by default 127.0.0.1.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @file_options
+@review_option
 def serve(files: tuple[str, ...], port: int | None, host: str, no_browser: bool, **options: Any) -> None:
     """Open the dashboard, on FILE or else on the demo."""
     _check_has_file(files, options)
-    opening = (
-        (_read(files, settings_from(options, Settings()).read, options), options["threshold"])
-        if files
-        else None
-    )
+    opening = None
+    if files:
+        settings = settings_from(options, Settings())
+        dataset, start = _read(files, settings.read, options), Settings(rule=settings.rule)
+        if start.rule:
+            task_of(dataset).check(start)
+        opening = dataset, start if start.rule else None
 
     from evaluator.ui.session import links, server
 

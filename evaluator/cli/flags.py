@@ -63,6 +63,9 @@ file_options = _options(
         "--threshold", type=typed.number, help="Flag scores at or above this; with many classes, confidences."
     ),
 )
+review_option = option(
+    "--review-from", type=typed.number, help="Send scores from this up to --threshold to review."
+)
 choice_options = _options(
     option(
         "--goal",
@@ -77,7 +80,7 @@ choice_options = _options(
         option(f"--cost-{cell}", help=f"What {outcome} costs: a number or a column.")
         for cell, outcome in ONE_CASE.items()
     ),
-    option("--review-from", type=typed.number, help="Send scores from this up to --threshold to review."),
+    review_option,
     option("--cost-review", help="What a review costs. A goal then chooses a review band."),
     option("--review-accuracy", help="The share of reviews that are right, by default all."),
     option(

@@ -1,24 +1,25 @@
 """A result as text for a terminal."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from tabulate import tabulate
 
 from evaluator import formats
-from evaluator.report.terminal_band import calls_line, matrix_rows
 from evaluator.stats.choice.band_search import BandChoice
 from evaluator.stats.choice.goals import BOUNDED
 from evaluator.stats.choice.outlook import Outlook
 from evaluator.stats.choice.search import Choice
+from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.catalogue import CATALOGUE
 from evaluator.tasks.goal_reader import parse_goal
 from evaluator.tasks.held_out import basis
+from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.point import Point
 from evaluator.tasks.recalibrated import RecalibratedTask
 from evaluator.tasks.result import Result
 from evaluator.tasks.tails import as_rate, works_at_low_rates
-from evaluator.tasks.task import Summary
+from evaluator.tasks.task import Summary, Task
 from evaluator.views.compare.verdicts import p_words
 
 _GROUP_METRICS = ("recall", "false_alarm_rate", "precision", "flagged", "roc_auc")
@@ -36,7 +37,7 @@ def inert(text: str) -> str:
 
 def as_text(result: Result, requirements: Sequence[Summary]) -> str:
     summary = result.summary
-    body = _two_classes(result.point, summary) if result.point else _TABLES[result.task.kind](summary)
+    body = _TABLES[result.task.kind](result, result.task)
     heading = (" · ".join(result.task.heading()), result.task.source.columns_used)
     sections = [[inert(line) for line in heading if line], *body]
     sections.append([f"Notice: {inert(notice['message'])}" for notice in summary["notices"]])
@@ -65,17 +66,19 @@ def _in_full(value: float) -> str:
     return formats.UNDEFINED if math.isnan(value) else formats.exact(value)
 
 
-def _two_classes(point: Point, summary: Summary) -> Iterator[list[str]]:
-    review, choice = summary.get("review"), point.choice
-    if summary["threshold"] is not None:
-        calls = (
-            calls_line(summary) if review else f"Flagged where score >= {formats.exact(summary['threshold'])}"
-        )
+def _two_classes(result: Result, task: BinaryTask) -> Iterator[list[str]]:
+    point, summary = Point(task, result.rule), result.summary
+    review, choice = point.review, point.choice
+    if task.has_scores:
+        calls = f"Flagged where score >= {formats.exact(point.threshold)}"
+        if review:
+            calls = (
+                f"Cleared where score < {formats.exact(review.low)}, {calls.lower()}, and reviewed between"
+            )
         yield [f"{calls}, for {choice.goal.name}" if choice else calls]
     if choice:
         yield from _choice(choice, point.expected, summary["choice"].get("cost_ratios"))
     if review:
-        yield _table(*matrix_rows(summary))
         yield from _review(point, summary)
     else:
         count = {cell: f"{cell.upper()} {formats.count(value)}" for cell, value in summary["counts"].items()}
@@ -87,12 +90,12 @@ def _two_classes(point: Point, summary: Summary) -> Iterator[list[str]]:
     tuned_for = point.rule.tuned_for
     leading = [(goal := parse_goal(tuned_for)).objective_text, *goal.keys] if tuned_for else []
     metrics = _metrics(summary, "At the threshold alone" if review else "Metric", leading)
-    yield [*metrics, *filter(None, [point.task.source.interval_caveat])]
+    yield [*metrics, *filter(None, [task.source.interval_caveat])]
     yield from _parts(summary)
-    if works_at_low_rates(point.task):
+    if works_at_low_rates(task):
         yield _recall_at_rates(summary["recall_at_fpr"])
-    if isinstance(point.task, RecalibratedTask):
-        yield [*_before_and_after(summary["recalibration"]), point.task.both_scales(point.rule)]
+    if isinstance(task, RecalibratedTask):
+        yield [*_before_and_after(summary["recalibration"]), task.both_scales(point.rule)]
     if "models" in summary:
         yield from _models(summary)
     if "groups" in summary:
@@ -118,6 +121,11 @@ def _review(point: Point, summary: Summary) -> Iterator[list[str]]:
     from evaluator.views.decide.band_advice import MEANINGS, saving
 
     review, currency = summary["review"], summary["scenario"]["currency"]
+    rows = [
+        [f"Actually {kind}", *map(formats.count, (review["cleared"][key], review[key], flagged))]
+        for kind, key, flagged in (("positive", "positives", point.tp), ("negative", "negatives", point.fp))
+    ]
+    yield _table(["", "Cleared", "Reviewed", "Flagged"], *rows)
     rows = [
         [
             f"{BOUNDED[key].name}: {MEANINGS.get(key, 'the whole policy').lower()}",
@@ -186,11 +194,7 @@ def _before_and_after(recalibration: Summary) -> list[str]:
 
 def _models(summary: Summary) -> Iterator[list[str]]:
     rows = [
-        [
-            name,
-            formats.exact(model["threshold"]),
-            *(_value(key, model["metrics"][key]) for key in _MODEL_METRICS),
-        ]
+        [name, formats.exact(model["threshold"]), *_values(model, _MODEL_METRICS)]
         for name, model in summary["models"].items()
     ]
     yield _table(["Model", "Threshold", *map(_name, _MODEL_METRICS)], *rows)
@@ -220,26 +224,22 @@ def _verdict(verdict: Summary) -> str:
 def _parts(summary: Summary) -> Iterator[list[str]]:
     """Splits, folds and periods."""
     currency = summary["scenario"]["currency"]
-
-    def written(key: str, value: float) -> str:
-        return formats.percent(value) if key == "prevalence" else _value(key, value, currency)
-
     for kind in ("split", "fold", "period"):
         if not (parts := summary.get(f"{kind}s")):
             continue
         keys = [key for key in _PART_METRICS if key in next(iter(parts.values()))["metrics"]]
         rows = [
-            [label, formats.count(part["rows"]), *(written(key, part["metrics"][key]) for key in keys)]
+            [label, formats.count(part["rows"]), *_values(part, keys, currency)]
             for label, part in parts.items()
         ]
         if kind == "fold":
             across = summary["across_folds"]
             rows += [
-                [name, "", *(written(key, across[key][name.lower()]) for key in keys)]
+                [name, "", *(_value(key, across[key][name.lower()], currency) for key in keys)]
                 for name in ("Mean", "SD")
             ]
-        names = ["Prevalence" if key == "prevalence" else _name(key) for key in keys]
-        yield _table([kind.capitalize(), "Labelled rows" if kind == "period" else "Rows", *names], *rows)
+        size = "Labelled rows" if kind == "period" else "Rows"
+        yield _table([kind.capitalize(), size, *map(_name, keys)], *rows)
     if "over_time" in summary:
         yield [summary["over_time"]["verdict"]]
 
@@ -249,7 +249,7 @@ def _groups(summary: Summary) -> Iterator[list[str]]:
         [
             label,
             formats.count(group["rows"]),
-            *(_value(key, group["metrics"][key]) for key in _GROUP_METRICS),
+            *_values(group, _GROUP_METRICS),
             "too small to judge" if group["too_small"] else "",
         ]
         for label, group in summary["groups"].items()
@@ -265,7 +265,8 @@ def _groups(summary: Summary) -> Iterator[list[str]]:
     ]
 
 
-def _classes(summary: Summary) -> Iterator[list[str]]:
+def _classes(result: Result, _: Task) -> Iterator[list[str]]:
+    summary = result.summary
     classes, per_class = summary["classes"], summary["per_class"]
     if summary["threshold"]:
         yield [f"Answered where confidence >= {formats.exact(summary['threshold'])}"]
@@ -282,49 +283,58 @@ def _classes(summary: Summary) -> Iterator[list[str]]:
     yield _table(["Class", *map(_name, per_class[classes[0]])], *rows)
 
 
-def _labels(summary: Summary) -> Iterator[list[str]]:
+def _labels(result: Result, task: MultilabelTask) -> Iterator[list[str]]:
     from evaluator.views.labels.label_advice import expectation  # only now, since it loads the views
 
-    rows = [
+    summary = result.summary
+    rows = [["Label", "Threshold", "Positives", *map(_name, _LABEL_METRICS)]]
+    rows += [
         [
             name,
             "" if label["threshold"] is None else formats.exact(label["threshold"]),
             formats.count(label["counts"]["tp"] + label["counts"]["fn"]),
-            *(_value(key, label["metrics"][key]) for key in _LABEL_METRICS),
+            *_values(label, _LABEL_METRICS),
         ]
         for name, label in summary["labels"].items()
     ]
-    yield _table(["Label", "Threshold", "Positives", *map(_name, _LABEL_METRICS)], *rows)
+    costs = [
+        _value("cost", label["metrics"]["cost"], own.scenario.currency) if own.scenario.has_costs else ""
+        for label, own in zip(summary["labels"].values(), task.labels.values(), strict=True)
+    ]
+    if any(costs):
+        rows = [[*row, cost] for row, cost in zip(rows, [_name("cost"), *costs], strict=True)]
+    yield _table(*rows)
     yield _metrics(summary)
     outcome = summary["any_label"]
-    rows = [
-        [_name(key), _value(key, outcome["metrics"][key]), _interval(key, outcome["intervals"][key])]
-        for key in _GROUP_METRICS[:4]
-    ]
-    yield _table(["When any label fires", "Value", "95% interval"], *rows, last_is_text=True)
+    shown = {key: outcome["metrics"][key] for key in _GROUP_METRICS[:4]}
+    yield _metrics(outcome | {"metrics": shown}, "When any label fires")
     causes = [
         (name, each["flagged"]) for name, each in outcome["false_alarms_by_label"].items() if each["flagged"]
     ]
     named = ", ".join(f"{name} {formats.count(flagged)}" for name, flagged in causes[:5])
-    yield [
-        inert(
-            f"Clean cases flagged: {formats.count(outcome['counts']['fp'])}"
-            + f" (by {named})." * bool(causes)
-        )
-    ]
+    flagged = f"Clean cases flagged: {formats.count(outcome['counts']['fp'])}"
+    yield [inert(f"{flagged} (by {named})." if causes else flagged)]
     if "choice" in summary:
         yield [inert(expectation(summary["choice"]))]
 
 
-_TABLES = {"multiclass": _classes, "multilabel": _labels}
+_TABLES: dict[str, Callable[..., Iterator[list[str]]]] = {
+    "binary": _two_classes,
+    "multiclass": _classes,
+    "multilabel": _labels,
+}
 
 
 def _name(key: str) -> str:
-    return CATALOGUE[key].name
+    return "Prevalence" if key == "prevalence" else CATALOGUE[key].name
 
 
 def _value(key: str, value: float, currency: str = "") -> str:
-    return CATALOGUE[key].written(value, currency)
+    return formats.percent(value) if key == "prevalence" else CATALOGUE[key].written(value, currency)
+
+
+def _values(part: Summary, keys: Sequence[str], currency: str = "") -> list[str]:
+    return [_value(key, part["metrics"][key], currency) for key in keys]
 
 
 def _interval(key: str, ends: Sequence[float] | None, currency: str = "") -> str:
