@@ -19,7 +19,7 @@ from evaluator.tasks.task import Summary
 #: In Arrow's syntax: pandas would match these row by row in Python. Any invisible letters may come first.
 _FORMULA = r"^([\pZ\pC]*[=+\-@]|[\t\r])"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?$"
-_ROWS_AT_A_TIME = 250_000
+_ROWS_AT_A_TIME = 125_000
 
 
 def with_calls(result: Result) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def safe_csv(frame: pd.DataFrame) -> bytes:
 
     def written(start: int) -> pa.Buffer:
         file = pa.BufferOutputStream()
-        options = pyarrow.csv.WriteOptions(include_header=not start)
+        options = pyarrow.csv.WriteOptions(include_header=not start, batch_size=32_768)
         pyarrow.csv.write_csv(table.slice(start, _ROWS_AT_A_TIME), file, options)
         return file.getvalue()
 
