@@ -21,7 +21,7 @@ from evaluator import InputError, evaluate_file
 from evaluator.cli import main
 from evaluator.inputs.cells.numbers import parse_numbers
 from evaluator.inputs.examples.samples import SAMPLES
-from evaluator.inputs.files.quoting import with_tabs
+from evaluator.inputs.files.quoting import is_single_spaced, with_tabs
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import read_table
 
@@ -180,6 +180,18 @@ def test_json_lines_give_what_an_array_of_the_records_does(records):
 
     lines = "\n".join(map(json.dumps, records))
     assert cells(read(lines.encode())) == cells(read(json.dumps(records).encode()))
+
+
+@given(st.text(" \tab\n\r", max_size=12))
+def test_only_text_that_splits_at_each_space_is_left_as_it_is(text):
+    if is_single_spaced(text.encode()):
+        assert all(row.split(" ") == row.split() for row in text.splitlines() if row)
+
+
+@pytest.mark.parametrize("place", [0, 2**18 - 1, 2**18, 2**18 + 1])
+def test_two_spaces_are_found_anywhere(place):
+    assert is_single_spaced(b"a" * place + b"a b\r\nc d")
+    assert not is_single_spaced(b"a" * place + b"  b")
 
 
 @given(st.text(" \tab\n\r", max_size=20))

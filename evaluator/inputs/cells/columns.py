@@ -17,6 +17,7 @@ from evaluator.inputs.limits import MAX_CLASSES
 from evaluator.inputs.options import Question
 from evaluator.notices import InputError, Part, quoted
 from evaluator.stats.arrays import Bools, Floats, Ints
+from evaluator.stats.effort import in_parallel
 
 _SAMPLE_ROWS = 1_000
 #: Fewer rows than this can all differ by chance.
@@ -135,7 +136,9 @@ class Column:
             if (letters := single_letters(cells)) is not None:
                 matches = [letters == ord(value) for value in values]
             else:
-                matches = [cells.eq(value).to_numpy(bool, na_value=False) for value in values]
+                matches = in_parallel(
+                    lambda v: cells.eq(v).to_numpy(bool, na_value=False), values, len(cells)
+                )
             sizes = [int(np.count_nonzero(match)) for match in matches]
             if sum(sizes) == len(cells):
                 return Labels(values, matches[1].view(np.int8), dict(zip(values, sizes, strict=True)))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from evaluator.inputs.cells.labels import IS_POSITIVE, Classes
 
@@ -74,7 +75,12 @@ _WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
 
 def words(name: str) -> Words:
     """'P (Class=isSpam)' as p, class, is, spam. The #2 of a repeated name and the .0 of a number go."""
-    text = re.sub(r" #\d+$|(?<=\d)\.0\b", "", unicodedata.normalize("NFKC", name[:200]))
+    return _words(name[:200])
+
+
+@lru_cache(maxsize=4096)  # each name of a wide table is asked about some thirty times
+def _words(name: str) -> Words:
+    text = re.sub(r" #\d+$|(?<=\d)\.0\b", "", unicodedata.normalize("NFKC", name))
     return tuple(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
 
 

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from evaluator.inputs.cells.text import as_pandas
-from evaluator.inputs.files.header import HEAD_ROWS, Row, find_layout, without_footer
-from evaluator.inputs.files.quoting import find_separator, standardised, with_tabs
+from evaluator.inputs.files.header import HEAD_ROWS, Row, find_header, without_footer
+from evaluator.inputs.files.quoting import find_separator, is_single_spaced, standardised, with_tabs
 from evaluator.inputs.limits import BYTES_A_CELL, check_size, check_width
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Table
@@ -33,29 +32,27 @@ def read_delimited(text: bytes, options: ReadOptions) -> Table:
         separator = _NAMED_SEPARATORS.get(options.separator, options.separator).encode()
     else:
         separator = declared[1] if declared else find_separator(text)
-    if separator == b" ":
+    if separator == b" " and not is_single_spaced(text):
         text, separator = with_tabs(text), b"\t"
     text, stray_quote = standardised(text, separator)
     head, ends = _head(text, separator)
-    layout = find_layout(head, options.header)
-    if not (cases := head[layout.start :]):
+    header = find_header(head, options.header)
+    if not (cases := head[header.start :]):
         raise InputError("There is a header, but no rows of data.")
-    width, usual = len(layout.names), Counter(map(len, cases)).most_common(1)[0][0]
-    cells, lengths = _rows(memoryview(text)[ends[layout.start] :], separator, usual, text.find(b'"') >= 0)
+    width, usual = len(header.names), Counter(map(len, cases)).most_common(1)[0][0]
+    cells, lengths = _rows(memoryview(text)[ends[header.start] :], separator, usual, text.find(b'"') >= 0)
     frame = without_footer(as_pandas(cells), options.footer)
     # Short rows lack their last cells. Long rows are a fault, unless their extra cells are empty.
-    overflows = (
-        frame.iloc[:, width:].notna().any(axis=1).to_numpy() if frame.shape[1] > width else np.zeros(0, bool)
-    )
+    overflows = frame.iloc[:, width:].notna().to_numpy(bool).any(axis=1)
     if stray_quote and (overflows.any() or (lengths is not None and lengths[: len(frame)].min() < width)):
         raise InputError(f"A quote opens in row {stray_quote} and never closes, or closes inside a cell.")
     if overflows.any():
         raise InputError(
-            f"Row {layout.start + int(overflows.argmax()) + 1} has more cells than the {width} columns. "
+            f"Row {header.start + int(overflows.argmax()) + 1} has more cells than the {width} columns. "
             "A cell that holds the separator, such as a decimal comma, needs quotes around it. See also ",
             *(Option("separator"), ", ", Option("header"), " and ", Option("footer"), "."),
         )
-    table = layout.table(frame.reindex(columns=[str(place) for place in range(width)]))
+    table = header.table(frame.reindex(columns=[str(place) for place in range(width)]))
     if stray_quote:
         note = f"A quote in row {stray_quote} does not enclose its cell, so such quotes are read as text."
         return replace(table, notices=(*table.notices, Notice("quotes_as_text", note)))
@@ -89,6 +86,7 @@ def _rows(body: memoryview, separator: bytes, usual: int, is_quoted: bool) -> tu
             pyarrow.csv.ReadOptions(column_names=names, block_size=block_size, use_threads=not on_odd_row),
             pyarrow.csv.ParseOptions(
                 delimiter=separator.decode(),
+                quote_char=is_quoted and '"',
                 newlines_in_values=is_quoted,
                 ignore_empty_lines=False,
                 invalid_row_handler=on_odd_row,
@@ -117,6 +115,4 @@ def _rows(body: memoryview, separator: bytes, usual: int, is_quoted: bool) -> tu
         parts.append(read("\n".join([*texts.values(), ""]).encode(), width, set_aside))
         lengths[list(texts)] = width
     places = np.concatenate([np.flatnonzero(lengths == width) for width in (usual, *odd)])
-    return pc.take(
-        pa.concat_tables(parts, promote_options="default"), np.argsort(places, kind="stable")
-    ), lengths
+    return pa.concat_tables(parts, promote_options="default").take(np.argsort(places)), lengths

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evaluator.inputs.cells.text import TEXT, as_pandas
-from evaluator.inputs.files.header import HEAD_ROWS, find_layout, without_footer
+from evaluator.inputs.files.header import HEAD_ROWS, find_header, without_footer
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Table
 
@@ -50,14 +50,14 @@ def _would_be_rounded(cells: pa.ChunkedArray) -> bool:
 
 def from_grid(grid: list[list[Any]], options: ReadOptions) -> Table:
     rows = [[_cell_text(cell) for cell in row] for row in grid]
-    layout = find_layout(rows[:HEAD_ROWS], options.header)
-    cases = without_footer(pd.DataFrame(rows[layout.start :], dtype=TEXT), options.footer)
-    cases = cases.reindex(columns=range(len(layout.names))).replace("", None)
+    header = find_header(rows[:HEAD_ROWS], options.header)
+    cases = without_footer(pd.DataFrame(rows[header.start :], dtype=TEXT), options.footer)
+    cases = cases.reindex(columns=range(len(header.names))).replace("", None)
     for place in cases:  # what the file holds as numbers needs no reading, and has no spelling to keep
-        cells = [row[place] if place < len(row) else None for row in grid[layout.start :][: len(cases)]]
+        cells = [row[place] if place < len(row) else None for row in grid[header.start :][: len(cases)]]
         if all(type(cell) in (int, float) or cell in ("", None) for cell in cells):
             cases[place] = pd.to_numeric(pd.Series([None if cell == "" else cell for cell in cells]))
-    return layout.table(cases)
+    return header.table(cases)
 
 
 def _cell_text(cell: object) -> str:

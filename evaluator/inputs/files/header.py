@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, takewhile
 
@@ -25,7 +26,7 @@ Row = list[str]
 
 
 @dataclass(frozen=True)
-class Layout:
+class Header:
     names: list[str]
     #: The number of rows above the first case.
     start: int
@@ -37,7 +38,7 @@ class Layout:
         return Table(frame=frame, notices=tuple(self.notices))
 
 
-def find_layout(head: list[Row], header: str | None) -> Layout:
+def find_header(head: list[Row], header: str | None) -> Header:
     """`head` is the first rows of the grid, and `header` the user's word on whether it has one, or where."""
     check_width(max(map(len, head), default=0))
     grid = _Grid([list(map(str.strip, row)) for row in head])
@@ -59,15 +60,9 @@ def find_layout(head: list[Row], header: str | None) -> Layout:
         start = max(units, default=place) + 1
         names, notices = _names(grid, place, start), []
     if skipped := [row + 1 for row in range(start) if row != place and any(grid.rows[row])]:
-        notices.append(
-            Notice(
-                "not_cases",
-                f"Skipped {numbered(skipped)} above the data, as titles or units (see ",
-                Option("header"),
-                ").",
-            )
-        )
-    return Layout(names, start, notices)
+        text = f"Skipped {numbered(skipped)} above the data, as titles or units (see "
+        notices.append(Notice("not_cases", text, Option("header"), ")."))
+    return Header(names, start, notices)
 
 
 def without_footer(cases: pd.DataFrame, footer: str | None) -> pd.DataFrame:
@@ -141,7 +136,7 @@ class _Grid:
     def _in_numeric_columns(self, row: Row) -> Row:
         return [cell for cell, numeric in zip(row, self._numeric, strict=False) if numeric]
 
-    def _known_names(self, row: Row) -> int:
+    def _known_names(self, row: Iterable[str]) -> int:
         return sum(
             self._uses[cell.casefold()] == 1 and bool(rules_for(cell)) for cell in row if _is_word(cell)
         )
@@ -149,9 +144,8 @@ class _Grid:
     def _likeness(self, row: Row) -> tuple[int, int]:
         """To column names, which are many and known, and mostly single words where a title is a phrase."""
         names = {cell for cell in row if cell and not _UNIT.fullmatch(cell)}
-        return len(names) + self._known_names([name for name in names if " " not in name]), -sum(
-            " " in name for name in names
-        ) + self._known_names([*names])
+        phrases = {name for name in names if " " in name}
+        return len(names) + self._known_names(names - phrases), self._known_names(names) - len(phrases)
 
     def _is_heading(self, row: Row) -> bool:
         if not any(self._numeric):

@@ -49,6 +49,18 @@ def find_separator(text: bytes) -> bytes:
     return best if any(agreement(best)) else b" "
 
 
+def is_single_spaced(text: bytes) -> bool:
+    """Whether every space stands between two cells without quotes, so that nothing needs rewriting."""
+    if b'"' in text or b"'" in text or b"\t" in text or b" " in (text[:1], text[-1:]):
+        return False
+    codes = np.frombuffer(text, np.uint8)
+    for start in range(0, len(codes), _HEAD_BYTES):  # in parts that fit the processor's cache
+        part = codes[start : start + _HEAD_BYTES + 1]
+        if (np.maximum(part[:-1], part[1:]) == ord(" ")).any():  # beside another, or beside a line's end
+            return False
+    return True
+
+
 def with_tabs(text: bytes) -> bytes:
     """Cells that are aligned with spaces."""
     cell = re.compile(_DOUBLED + rb"(?!\S)|\S+")
