@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluator.inputs.cells.labels import STRAY, Classes, choose_positive, spelling
+from evaluator.inputs.cells.labels import STRAY, Classes, choose_positive, in_one_line, spelling
 from evaluator.inputs.dataset import AnyDataset, MultilabelDataset, noting, with_predictions, with_source
 from evaluator.inputs.estimators import (
     NO_FOLD,
@@ -22,8 +22,7 @@ from evaluator.inputs.features import Features, as_series
 from evaluator.inputs.from_arrays import from_arrays, order_notices
 from evaluator.inputs.keywords import check_keywords, read_options
 from evaluator.inputs.options import ReadOptions
-from evaluator.inputs.roles.building import build_dataset
-from evaluator.inputs.roles.class_columns import in_one_line
+from evaluator.inputs.roles.building import plain_dataset
 from evaluator.inputs.structure.conditions import column_named
 from evaluator.inputs.structure.folds import MOST_FOLDS
 from evaluator.inputs.structure.steps import structured
@@ -108,7 +107,7 @@ def _scored(
         read = replace(read, weight=features.free(None, "sample_weight", columns))
         columns[str(read.weight)] = features.aligned(weight, "sample_weight").array
     table = Table(frame=pd.DataFrame(columns, features.index), name=_title(model))
-    dataset = build_dataset(table, replace(read, no_subject=True, no_split=True, no_fold=True, no_time=True))
+    dataset = plain_dataset(table, read)
     dataset = _with_methods(dataset, list(scores.values()))
     if first.fold is None:
         return dataset, options
@@ -171,8 +170,7 @@ def _with_features(
         None if name is None else column_named(name, list(rows.columns), role)
         for role, name in (("group", options.group), ("id", options.id))
     )
-    settled = replace(dataset.source.options, no_subject=False, no_split=False, no_fold=False, no_time=False)
-    options = replace(options, positive=None, group=group, id=id_).over(settled)
+    options = replace(options, positive=None, group=group, id=id_).over(dataset.source.options)
     return with_source(dataset, rows=rows, options=options, group_column=group, id_column=id_)
 
 

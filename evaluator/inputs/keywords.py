@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.inputs.cells import typed
-from evaluator.inputs.cells.labels import spelling
+from evaluator.inputs.cells.labels import in_one_line, spelling
 from evaluator.inputs.options import DEFAULTS, ReadOptions
-from evaluator.inputs.roles.class_columns import in_one_line
 from evaluator.notices import InputError, about, flag, listed, quoted
 
 _KEYWORDS = {option.name: flag(option.name)[2:].replace("-", "_") for option in fields(ReadOptions)}
@@ -84,7 +83,7 @@ def _text(keyword: str, value: object) -> str:
     if keyword == "positive":
         return spelling(value)
     if keyword == "class_order" and isinstance(value, Iterable) and not isinstance(value, str):
-        return in_one_line(list(map(spelling, value)))
+        return in_one_line(map(spelling, value))
     if keyword in ("header", "multilabel") and isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, str | Integral):  # pandas numbers the columns that have no names

@@ -14,13 +14,14 @@ import pandas as pd
 from evaluator.inputs.dataset import AnyDataset, Dataset
 from evaluator.inputs.files.frames import from_arrow, with_index_as_columns
 from evaluator.inputs.files.parsing import PARQUET, Progress, parse
+from evaluator.inputs.files.tidying import tidied
 from evaluator.inputs.joining import in_file, join_models, join_negatives, join_truth, truth_parsing
 from evaluator.inputs.limits import MAX_BYTES, check_size
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.roles.building import build_dataset
 from evaluator.inputs.roles.proposal import propose
 from evaluator.inputs.structure.steps import joined_then_structured
-from evaluator.inputs.table import Table, tidied
+from evaluator.inputs.table import Table
 from evaluator.notices import InputError, Option, quoted
 
 if TYPE_CHECKING:

@@ -122,3 +122,13 @@ def test_one_class_is_reversed_by_its_name_or_by_its_column(names):
     assert cases(dataset) == ([False, True, False, True, False], [0.8, 0.6, 0.7, 0.2, 0.5])
     with pytest.raises(InputError, match="'prob_dog', which is not one of 'cat'"):
         read(content, positive="cat", reverse=["prob_dog"])
+
+
+@pytest.mark.parametrize("words", [("0", "1"), ("no", "yes")])
+def test_one_hot_columns_give_the_class(words):
+    rows = (
+        [*(words[y == n] for n in range(3)), *map(str, p)] for y, p in zip(TRUTH, PROBABILITIES, strict=True)
+    )
+    header = [f"{kind}_{pet}" for kind in ("true", "prob") for pet in PETS]
+    found = read("\n".join(map(",".join, [header, *rows]))).predictions
+    assert (found.classes, found.truth.tolist(), found.predicted.tolist()) == (PETS, TRUTH, PREDICTED)

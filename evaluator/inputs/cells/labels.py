@@ -1,5 +1,7 @@
 """The label rules. They see only distinct values and their counts, so any engine can supply those."""
 
+import csv
+import io
 import re
 import unicodedata
 from collections import Counter
@@ -20,6 +22,8 @@ PAIRS = (
     ("wahr", "falsch"), ("ja", "nein"), ("vrai", "faux"), ("oui", "non"), ("예", "아니오"),
 )  # fmt: skip
 IS_POSITIVE = {label: label == pair[0] for pair in PAIRS for label in pair}
+#: How a column of flags says yes and no.
+BITS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
 #: Words for a missing value that can also name a class, the likeliest first.
 _MAY_BE_CLASSES = ("none", "na", "n/a", "null", "-")
 #: What tools write for a case that has no label. Each can be a class too, but is then also predicted.
@@ -68,6 +72,15 @@ def in_order(names: Iterable[str]) -> tuple[str, ...]:
     """As scikit-learn orders classes: numbers by value, and otherwise as text."""
     names = list(names)
     return tuple(sorted(names, key=int) if all(map(is_whole_number, names)) else sorted(names))
+
+
+def in_one_line(labels: Iterable[str]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(labels)
+    return line.getvalue()
+
+
+def from_one_line(line: str) -> tuple[str, ...]:
+    return tuple(map(str.strip, next(csv.reader([line]), [])))
 
 
 @dataclass(frozen=True)

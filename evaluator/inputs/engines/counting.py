@@ -49,15 +49,8 @@ def count(query: Query) -> pd.DataFrame:
     digits = _DIGITS
     while (lines := _in_bins(query, digits)) is None:  # many groups and periods leave room for fewer bins
         if (digits := digits - 1) < _FEWEST_DIGITS:
-            remedy = (
-                "Check ",
-                Option("truth"),
-                " and ",
-                Option("group"),
-                ", or give a longer ",
-                Option("period"),
-            )
-            raise NeedsRows("so many different labels, groups and periods", *remedy)
+            remedy = ("Check ", Option("truth"), " and ", Option("group"), ", or give a longer ")
+            raise NeedsRows("so many different labels, groups and periods", *remedy, Option("period"))
     while not (wide := lines[lines["highest"] > lines[query.score]]).empty and digits >= _DIGITS:
         if digits == _DIGITS and _may_be_few(query, wide[query.score].min(), wide["highest"].max()):
             exact = _grouped(query, [query.score], [], _MOST_LINES // 3)

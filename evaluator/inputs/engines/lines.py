@@ -12,13 +12,14 @@ from evaluator.inputs.dataset import Dataset, Lines, noting, with_source
 from evaluator.inputs.engines.counting import Query, count
 from evaluator.inputs.engines.periods import PeriodKey
 from evaluator.inputs.engines.rows import Rows
+from evaluator.inputs.files.tidying import without_blank_rows
 from evaluator.inputs.limits import NeedsRows
 from evaluator.inputs.options import DEFAULTS, ReadOptions
 from evaluator.inputs.roles.building import from_lines, without_lines
 from evaluator.inputs.structure.steps import NEED_ROWS, described
 from evaluator.inputs.structure.times import undated_notice
 from evaluator.inputs.structure.unlabelled import unlabelled_rows
-from evaluator.inputs.table import Counted, Table, without_blank_rows
+from evaluator.inputs.table import Counted, Table
 from evaluator.notices import InputError, quoted
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.choice.scenario import LARGEST, SMALLEST

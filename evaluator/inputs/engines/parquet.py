@@ -18,9 +18,10 @@ from evaluator.inputs.engines.dialects import engine_errors
 from evaluator.inputs.engines.lazy import from_lazy
 from evaluator.inputs.files.frames import from_arrow
 from evaluator.inputs.files.parsing import Progress
+from evaluator.inputs.files.tidying import tidied
 from evaluator.inputs.limits import BYTES_A_CELL, MAX_BYTES, NeedsRows, check_size
 from evaluator.inputs.options import ReadOptions
-from evaluator.inputs.table import Table, tidied
+from evaluator.inputs.table import Table
 from evaluator.notices import InputError, quoted
 
 #: With more rows than this, counting in place is much the faster.

@@ -1,7 +1,6 @@
 """Rows that belong together, in a frame that stays in its engine. It is asked for whole columns."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -29,20 +28,12 @@ def structured_in_place(
     """`first` are the first rows. `count` takes the columns of folds and dates, and any part of the rows."""
     refuse_without_rows(options, "subject", "per_subject", "models_in", "model")
     free = free_columns(first, options)
-    columns = find_columns(first, replace(options, no_fold=not options.fold))
     # Sorted data shows one value in its first rows, so the engine is asked for the others.
     for column in filter(names_layers, free):
         values, sizes = rows.values(column)
         if len(values) > 1 and sizes.min() > 0.9 * sizes.max():
             raise WhichRows(column, named_values(values)[1], options.where)
-    if "split" not in columns and not options.no_split:
-        suspects = (name for name in free if may_be_split(first[name], is_whole=False))
-        if split := next((name for name in suspects if may_be_split(rows.values(name)[0])), None):
-            columns["split"] = split
-    if not (options.fold or options.no_fold):
-        others = (name for name in free if name not in columns.values())
-        if fold := next((name for name in others if _has_folds(rows, first[name])), None):
-            columns["fold"] = fold
+    columns = find_columns(first, options, partial(_has_split, rows), partial(_has_folds, rows))
     check_found(columns, options)
     counted = partial(count, {role: columns[role] for role in ("fold", "time") if role in columns})
     dataset = _split(rows, columns["split"], counted) if "split" in columns else counted(rows)
@@ -53,6 +44,11 @@ def structured_in_place(
         "If subjects repeat, intervals and guarantees are too sure. Load a sample to check."
     )
     return noting(dataset, Notice("structure_unused", text))
+
+
+def _has_split(rows: Rows, first: pd.Series) -> bool:
+    is_suspect = may_be_split(first, is_whole=False)
+    return is_suspect and (may_be_split(first) or may_be_split(rows.values(str(first.name))[0]))
 
 
 def _has_folds(rows: Rows, first: pd.Series) -> bool:

@@ -24,11 +24,7 @@ def read_npy(data: bytes) -> Table:
     if array.dtype.names:
         return from_named({name: array[name] for name in array.dtype.names})
     # A matrix is one score for each class or one-hot labels, or else a table whose columns have no names.
-    is_one_column = (
-        array.ndim < 2 or not (array == array.round()).all(axis=0).any()
-        if array.dtype.kind == "f"
-        else array.ndim < 2
-    )
+    is_one_column = array.ndim < 2 or (array.dtype.kind == "f" and not (array == array.round()).all(0).any())
     if is_one_column or (array.dtype.kind in "biuf" and (array.sum(axis=1) == 1).all()):
         return from_named({"column 1": array})
     return from_named({f"column {place + 1}": column for place, column in enumerate(array.T)})
@@ -57,19 +53,14 @@ def _loaded(data: bytes) -> Any:
 def stated_order(named: Mapping[str, Any]) -> tuple[str, ...]:
     """The classes, where one entry lists each of them once."""
     for name, values in named.items():
-        if (
-            says(name, CLASS_LIST)
-            and isinstance(values, list | dict | np.ndarray)
-            and getattr(values, "ndim", 1) == 1
-        ):
-            if isinstance(values, dict):  # from place to label, or from label to place
-                by_place = all(map(str.isdecimal, values))
-                values = (
-                    [values[n] for n in sorted(values, key=int)]
-                    if by_place
-                    else sorted(values, key=lambda label: str(values[label]).zfill(9))
-                )
-            labels = tuple(map(spelling, np.atleast_1d(values)))
+        if not says(name, CLASS_LIST):
+            continue
+        if isinstance(values, dict) and all(map(str.isdecimal, values)):  # from place to label
+            values = [values[place] for place in sorted(values, key=int)]
+        elif isinstance(values, dict):  # from label to place
+            values = sorted(values, key=lambda label: str(values[label]).zfill(9))
+        if isinstance(values, list | np.ndarray) and getattr(values, "ndim", 1) == 1:
+            labels = tuple(map(spelling, values))
             if 1 < len(set(labels)) == len(labels):
                 return labels
     return ()

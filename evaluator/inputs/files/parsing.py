@@ -59,7 +59,7 @@ def _parse(data: bytes, options: ReadOptions, progress: Progress) -> Table:
             if all(name.endswith(".npy") for name in archive.namelist()):
                 return read_npz(archive)
             data = without_far_blanks(archive) or data
-    if data[: len(NPY)] == NPY:
+    if data.startswith(NPY):
         return read_npy(data)
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return read_workbook(data, options)
@@ -93,7 +93,7 @@ def _as_utf8(data: bytes, chosen: str | None) -> tuple[bytes, str | None]:
     if not chosen and b"\0" not in data[:4]:
         with suppress(pa.ArrowInvalid):  # most files, and nothing to decode
             as_one_string(data, pa.large_string()).validate(full=True)
-            return (data[3:] if data[:3] == codecs.BOM_UTF8 else data), None
+            return data.removeprefix(codecs.BOM_UTF8), None
     from charset_normalizer import from_bytes
 
     found = None if chosen else from_bytes(data, cp_isolation=_ENCODINGS).best()

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.columns import Column
-from evaluator.inputs.cells.labels import in_order, label_key, spelling
+from evaluator.inputs.cells.labels import from_one_line, in_order, label_key, spelling
 from evaluator.inputs.cells.names import rules_for, words
 from evaluator.inputs.cells.numbers import MISSING_WORDS
 from evaluator.inputs.cells.text import is_text
@@ -57,9 +58,7 @@ def _vectors(table: Table, truth: Column, options: ReadOptions) -> Layout | None
     alike = [c for c in _named(table, given, "score") if c is not truth and c.sample.shape[1:] == (width,)]
     if not (output := min(alike, key=lambda column: np.isin(column.sample, (0, 1)).all(), default=None)):
         return None
-    stated = (
-        tuple(map(str.strip, options.class_order.split(","))) if options.class_order else table.class_order
-    )
+    stated = from_one_line(options.class_order or "") or table.class_order
     return Layout(
         labels=stated if len(set(stated)) == len(stated) == width else tuple(map(str, range(width))),
         truth=truth.numbers(None).values,
@@ -99,10 +98,9 @@ def _separator(truth: Column, options: ReadOptions) -> str | None:
 def _indicators(column: Column, separator: str) -> pd.DataFrame:
     """A column of 0 and 1 for each label. An empty cell has none of them."""
     is_listed = column.cells.dtype == object
-    codes, distinct = pd.factorize(
-        column.cells.map(lambda cell: _members(cell, separator)) if is_listed else column.cells
-    )
-    sets = [cell if is_listed else _members(cell, separator) for cell in distinct]
+    members = partial(_members, separator=separator)
+    codes, distinct = pd.factorize(column.cells.map(members) if is_listed else column.cells)
+    sets = list(distinct if is_listed else map(members, distinct))
     labels = in_order({label for each in sets for label in each})
     if len(labels) > MAX_CLASSES:
         raise InputError(

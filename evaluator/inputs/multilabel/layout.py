@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.columns import Column
-from evaluator.inputs.cells.labels import label_key
+from evaluator.inputs.cells.labels import BITS, label_key
 from evaluator.inputs.cells.numbers import MISSING_WORDS, are_shares
 from evaluator.inputs.options import Question, ReadOptions
 from evaluator.inputs.roles.class_columns import probability_total
@@ -14,9 +14,7 @@ from evaluator.notices import Notice
 from evaluator.stats.arrays import Floats
 
 #: -1 is no beside 1 alone. Beside 0 as well, it is a code for "not sure".
-_BITS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "-1": -1} | dict.fromkeys(
-    MISSING_WORDS, np.nan
-)
+_BITS = {**BITS, "-1": -1, **dict.fromkeys(MISSING_WORDS, np.nan)}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

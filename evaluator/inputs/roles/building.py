@@ -59,8 +59,8 @@ def _read(table: Table, options: ReadOptions) -> AnyDataset:
     if table.counted:
         refuse_without_rows(options, *NEED_ROWS)
         return without_lines(from_lines(table, options))
-    dataset = _build(table, options)
-    return structured(dataset, unlabelled_rows(table, dataset, _build))
+    dataset = plain_dataset(table, options)
+    return structured(dataset, unlabelled_rows(table, dataset, plain_dataset))
 
 
 def without_lines(dataset: Dataset) -> Dataset:
@@ -74,7 +74,7 @@ def from_lines(table: Table, options: ReadOptions, model: int = 0) -> Dataset:
 
     They were counted by the scores of one model, and only that one is kept.
     """
-    dataset = _build(table, options)
+    dataset = plain_dataset(table, options)
     if not isinstance(dataset, Dataset):
         raise NeedsRows("more than two classes", "Set one against the rest with ", Option("positive"))
     counted, source, (name, lines) = table.counted, dataset.source, list(dataset.models.items())[model]
@@ -82,7 +82,7 @@ def from_lines(table: Table, options: ReadOptions, model: int = 0) -> Dataset:
     kept, ends = source.rows.index.to_numpy(), [lines.score] * 2
     if counted.tally.highest is not None:  # whatever converted the bins' bottoms converts their tops
         frame = table.frame.assign(**{source.options.scores[model]: counted.tally.highest})
-        tops = _build(replace(table, frame=frame), source.options)
+        tops = plain_dataset(replace(table, frame=frame), source.options)
         assert isinstance(tops, Dataset)
         ends[1] = tops.models[name].score
     tally = replace(counted.tally.take(kept), highest=np.maximum(*ends))
@@ -92,7 +92,8 @@ def from_lines(table: Table, options: ReadOptions, model: int = 0) -> Dataset:
     return replace(dataset, models={name: in_shared_bins(lines)}, source=source)
 
 
-def _build(table: Table, options: ReadOptions) -> AnyDataset:
+def plain_dataset(table: Table, options: ReadOptions) -> AnyDataset:
+    """With one class a case, and no regard to how the rows belong together."""
     roles = settle(Roles(table, options))
     used, options = UsedRows(roles), roles.options
     if len(roles.classes.names) <= 2 or (options.scores and options.score_means in ("positive", "negative")):

@@ -1,14 +1,19 @@
 """One score column per class: finding such a set, and matching its columns to the classes."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from evaluator.inputs.cells.columns import Column
-from evaluator.inputs.cells.labels import Classes, in_order, is_whole_number, spelling
+from evaluator.inputs.cells.labels import (
+    Classes,
+    from_one_line,
+    in_one_line,
+    in_order,
+    is_whole_number,
+    spelling,
+)
 from evaluator.inputs.cells.names import ClassFinder, Mention, Words, says, words
 from evaluator.inputs.cells.numbers import OVERSHOOT
 from evaluator.inputs.options import Question
@@ -86,7 +91,7 @@ def match_classes(roles: Roles) -> list[str]:
     if is_vector := columns[0].is_vector:
         names = [f"{names[0]}[{place}]" for place in range(columns[0].sample.shape[1])]
     if chosen is not None:
-        order = sorted(_numbered(classes, len(names))) if chosen == "text" else next(csv.reader([chosen]), [])
+        order = sorted(_numbered(classes, len(names))) if chosen == "text" else from_one_line(chosen)
         if not (labels := _as_classes(order, classes, len(names))):
             text = f" must name a class for each of the {len(names)} scores, among them"
             raise InputError(Option("class_order"), f"{text} {listed(classes.names)}.")
@@ -191,11 +196,6 @@ def _check_order(scores: Floats, labels: list[str], truth: Column, classes: Clas
         "one. Which order are they in?"
     )
     raise Question(text, "class_order", (proposal, in_one_line(labels)), proposal)
-
-
-def in_one_line(labels: Sequence[str]) -> str:
-    csv.writer(line := io.StringIO(), lineterminator="").writerow(labels)
-    return line.getvalue()
 
 
 def _between(column: Column, before: Words, after: Words) -> Words:

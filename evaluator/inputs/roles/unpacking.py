@@ -15,7 +15,7 @@ import pandas as pd
 
 from evaluator.inputs.cells.columns import Column
 from evaluator.inputs.cells.decimals import complement
-from evaluator.inputs.cells.labels import in_order, label_key, spelling
+from evaluator.inputs.cells.labels import BITS, in_order, label_key, spelling
 from evaluator.inputs.cells.names import CLASS_LIST, may_have_role, rules_for, says, words
 from evaluator.inputs.cells.text import first_filled, mapped
 from evaluator.inputs.options import COLUMN_OPTIONS, ReadOptions
@@ -196,7 +196,7 @@ def _one_hot_columns(table: Table) -> tuple[list[str], pd.Series] | None:
     """
     sets: dict[tuple[str, ...], list[Column]] = defaultdict(list)
     for name, column in table.columns.items():
-        if label_key(column.cells.array[0]) in ("0", "1", "true", "false") and column.role in (None, "truth"):
+        if label_key(column.cells.array[0]) in BITS and column.role in (None, "truth"):
             sets[()].append(column)
             for length in (1, 2):
                 sets[words(name)[:length]].append(column)
@@ -228,9 +228,8 @@ def _has_score(name: str, table: Table) -> bool:
 
 
 def _as_bits(columns: list[pd.Series]) -> Floats:
-    bits = {"0": 0.0, "false": 0.0, "1": 1.0, "true": 1.0}
     return np.column_stack(
-        [mapped(cells, lambda v: np.nan if v is None else bits.get(label_key(v), 2)) for cells in columns]
+        [mapped(cells, lambda v: np.nan if v is None else BITS.get(label_key(v), 2)) for cells in columns]
     )
 
 

@@ -3,7 +3,7 @@
 from evaluator.inputs.cells.names import says
 from evaluator.inputs.dataset import Source
 from evaluator.inputs.structure.folds import may_be_folds
-from evaluator.inputs.structure.times import find_time
+from evaluator.inputs.structure.times import may_be_time
 
 #: By the name's last word, since years_at_address and weekly_hours describe a person.
 _NAME = (
@@ -21,4 +21,4 @@ def is_a_batch(source: Source, column: str) -> bool:
     if says(column, _NAME) and not says(column, _OF_A_PERSON):
         return True
     cells = source.column(column)
-    return may_be_folds(cells) or find_time(cells.to_frame(column), [column]) is not None
+    return may_be_folds(cells) or may_be_time(cells)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from evaluator.inputs.cells.labels import label_key
+from evaluator.inputs.cells.labels import BITS, label_key
 from evaluator.inputs.cells.names import is_named, says, words
 from evaluator.inputs.cells.text import sample_of
 from evaluator.inputs.structure.rows import named_values
@@ -22,7 +22,6 @@ _USES: dict[Use, str] = {
 _NAME = r"(\w+ )*(split|partition|subset|set|dataset|fold)( name| type| label)?"
 #: The name of a column that says yes or no.
 _FLAG = r"(is|in) (train|training|test|holdout)( set| data)?|(train|training|test|holdout) (set|flag)"
-_YES, _NO = {"1", "true", "yes"}, {"0", "false", "no"}
 NO_VALUE = "(missing)"
 _MOST_VALUES = 20
 _ROWS_SAMPLED = 2_000
@@ -33,9 +32,9 @@ def _use_of(value: str) -> Use | None:
 
 
 def _uses(column: str, values: Sequence[str]) -> dict[str, Use | None]:
-    if is_named(column, _FLAG) and set(map(label_key, values)) <= _YES | _NO:
+    if is_named(column, _FLAG) and set(map(label_key, values)) <= BITS.keys():
         means_training = _use_of(column) == "training"
-        return {v: "training" if (label_key(v) in _YES) == means_training else "test" for v in values}
+        return {v: "training" if BITS[label_key(v)] == means_training else "test" for v in values}
     return {value: _use_of(value) for value in values}
 
 

@@ -17,9 +17,10 @@ from evaluator.inputs.structure.rows import coded, free_columns, named_values
 from evaluator.inputs.structure.splits import NO_VALUE, Plan, may_be_split
 from evaluator.inputs.structure.stacks import unstacked
 from evaluator.inputs.structure.subjects import find_subject, with_subjects
-from evaluator.inputs.structure.times import days_in, find_time, undated_notice, with_periods
+from evaluator.inputs.structure.times import days_in, may_be_time, time_rank, undated_notice, with_periods
 from evaluator.notices import InputError, Notice, Option, quoted
 
+Check = Callable[[pd.Series], bool]
 #: The options that a table of counts cannot honour.
 NEED_ROWS = ("where", *ROLES, "per_subject", "period", "models_in", "model")
 
@@ -100,21 +101,23 @@ def narrowed(dataset: SameKind, condition: str) -> SameKind:
     return described(noting(bare, columns=stacked), columns, cast(SameKind | None, unlabelled))
 
 
-def find_columns(rows: pd.DataFrame, options: ReadOptions) -> dict[str, str]:
+def find_columns(
+    rows: pd.DataFrame, options: ReadOptions, is_split: Check = may_be_split, is_folds: Check = may_be_folds
+) -> dict[str, str]:
     """By role: those that were given, and then any split, folds and time that the values show."""
     options.check_agreement()
     columns = {}
     for role in (*ROLES, "models_in"):
         if (name := getattr(options, role)) is not None:
             columns[role] = column_named(name, list(rows.columns), role)
-    for role, find in (
-        ("split", lambda free: next((name for name in free if may_be_split(rows[name])), None)),
-        ("fold", lambda free: next((name for name in free if may_be_folds(rows[name])), None)),
-        ("time", lambda free: find_time(rows, free)),
-    ):
-        free = [name for name in free_columns(rows, options) if name not in columns.values()]
-        if role not in columns and not getattr(options, f"no_{role}") and (found := find(free)):
-            columns[role] = found
+    free = {name: rows[name] for name in free_columns(rows, options) if name not in columns.values()}
+    for role, fits in (("split", is_split), ("fold", is_folds), ("time", may_be_time)):
+        if role not in columns and not getattr(options, f"no_{role}"):
+            names = sorted(free, key=time_rank) if role == "time" else free
+            if found := next(
+                (name for name in names if name not in columns.values() and fits(free[name])), None
+            ):
+                columns[role] = found
     return columns
 
 

@@ -1,7 +1,6 @@
 """The date of each row, and the rows that have no label yet."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -31,19 +30,19 @@ _HAS_YEAR = r"\d{4}|\d/\d+/\d"
 _ROWS_SAMPLED = 200
 
 
-def find_time(rows: pd.DataFrame, columns: Iterable[str]) -> str | None:
+def time_rank(name: str) -> tuple[bool, bool]:
+    """Of several columns of dates, the lowest is the likeliest to say when a case was scored."""
+    return not says(name, _WHEN), not says(name, _SCORED)
+
+
+def may_be_time(column: pd.Series) -> bool:
     """Numbers pass for dates only under a name that says so."""
-    likely = [column for column in columns if not says(column, _OF_THE_CASE)]
-    for column in sorted(likely, key=lambda name: (not says(name, _WHEN), not says(name, _SCORED))):
-        is_number = re.fullmatch(_NUMBER, str(first_filled(rows[column])))
-        if (rows[column].dtype.kind in "MO" and not is_number) or says(column, _WHEN):
-            cells = sample_of(rows[column], _ROWS_SAMPLED).dropna()
-            if _look_like_dates(cells, says(column, _WHEN)):
-                return column
-    return None
-
-
-def _look_like_dates(cells: pd.Series, has_name: bool) -> bool:
+    has_name, is_number = says(str(column.name), _WHEN), re.fullmatch(_NUMBER, str(first_filled(column)))
+    if says(str(column.name), _OF_THE_CASE) or not (
+        has_name or (column.dtype.kind in "MO" and not is_number)
+    ):
+        return False
+    cells = sample_of(column, _ROWS_SAMPLED).dropna()
     text = cells.astype(TEXT)
     if text.str.fullmatch(r"[\d.]*").all() and not text.str.count(r"\.").eq(2).any():
         if not (has_name and text.str.match(r"(19|20)\d{4}|\d{9}").any()):
