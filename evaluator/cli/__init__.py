@@ -23,7 +23,7 @@ from evaluator.cli.flags import (
 from evaluator.inputs.dataset import AnyDataset
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.reading import read_file
-from evaluator.notices import InputError
+from evaluator.notices import InputError, Notice
 from evaluator.report.exports import EXPORTS, as_json, check_target, save
 from evaluator.report.terminal import as_text, inert
 from evaluator.tasks.binary import BinaryTask
@@ -129,9 +129,7 @@ def report(files: tuple[str, ...], **options: Any) -> None:
     targets = _targets(files, options)
     result = _result(files, options)
     _save(result, targets)
-    for notice in result.notices:
-        click.echo(f"Notice: {inert(notice.message)}")
-    click.echo(f"Wrote {inert(targets['report'])}")
+    _say_written(targets["report"], result.notices)
 
 
 @main.command()
@@ -161,13 +159,17 @@ def course(files: tuple[str, ...], output: str, **options: Any) -> None:
                 "Lessons need two classes: name one with --positive, to set it against the rest."
             )
         task = part
-        for notice in task.notices():
-            click.echo(f"Notice: {inert(notice.message)}")
 
     from evaluator.report.course import course_page  # only now, since it loads the views
 
     save(course_page(task).encode(), output)
-    click.echo(f"Wrote {inert(output)}")
+    _say_written(output, task.notices() if task else [])
+
+
+def _say_written(path: str, notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        click.echo(f"Notice: {inert(notice.message)}")
+    click.echo(f"Wrote {inert(path)}")
 
 
 def _check_has_file(files: tuple[str, ...], options: Given) -> None:

@@ -52,11 +52,14 @@ def decision(result: Result) -> Decision:
 
 def _two_classes(result: Result, task: BinaryTask) -> Decision:
     point = Point(task, result.rule)
-    found = _with_band(result, point, point.review) if point.review else _with_one_cut(result, point)
+    words, crowd = result.settings.words.filled(task.dataset), Crowd.of(task, result.aim)
+    if band := point.review:
+        found = _with_band(result, point, crowd, band)
+    else:
+        found = _with_one_cut(result, point, crowd, words)
     if isinstance(task, RecalibratedTask):
         found.why.append(f"Scores are recalibrated. {task.both_scales(point.rule)}")
         found.assumes.append(task.how)
-    words, crowd = result.settings.words.filled(task.dataset), Crowd.of(task, result.aim)
     return replace(
         found,
         rule=found.rule[0].upper() + found.rule[1:],
@@ -66,9 +69,8 @@ def _two_classes(result: Result, task: BinaryTask) -> Decision:
     )
 
 
-def _with_one_cut(result: Result, point: Point) -> Decision:
+def _with_one_cut(result: Result, point: Point, crowd: Crowd, words: Words) -> Decision:
     task, here = point.task, np.array([point.threshold])
-    words, crowd = result.settings.words.filled(task.dataset), Crowd.of(task, result.aim)
     options = result.settings.options if task.has_scores else {}
     label = threshold_label(point.threshold, task.table)
     rule = f"score {label} or more" if task.has_scores else "the model picks"
@@ -83,9 +85,9 @@ def _with_one_cut(result: Result, point: Point) -> Decision:
     )
 
 
-def _with_band(result: Result, point: Point, band: Band) -> Decision:
+def _with_band(result: Result, point: Point, crowd: Crowd, band: Band) -> Decision:
     task, choice, aim = point.task, point.choice, result.aim
-    words, crowd = band_words(result.settings.words, task), Crowd.of(task, aim)
+    words = band_words(result.settings.words, task)
     low, high = (threshold_label(cut, task.table) for cut in point.rule.cuts)
     why, one_cut = _why(result, point), one_cut_for(task, choice)
     if aim and aim.is_for_band and aim.cuts != point.rule.cuts:

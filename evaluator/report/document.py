@@ -14,20 +14,16 @@ from evaluator.views.overview import overview
 
 def report(result: Result) -> str:
     boards, more = sections(result)
-    predictions = result.task.dataset.predictions
     return _page(
         "report/report.html",
         result,
         boards,
         more,
         decision=decision(result),
-        own_title=result.settings.title,
         warnings=[notice.without_ids().message for notice in result.notices if notice.code in IN_SIGHT],
-        source=result.task.source,
-        rows=predictions.rows,
-        weighted=predictions.sampled,
+        own_title=result.settings.title,
+        task=result.task,
         point=result.point,
-        kind=result.task.kind,
         version=version("threshold-lab"),
     )
 

@@ -13,6 +13,7 @@ import orjson
 from evaluator.inputs.files.count_file import count_file
 from evaluator.notices import InputError, listed, quoted
 from evaluator.report.paper.methods import methods
+from evaluator.report.paper.table import paper_table
 from evaluator.report.paper.table_files import TABLE_FORMATS
 from evaluator.report.rule_code import NEEDS, has_code, rule_code
 from evaluator.report.tables import safe_csv, with_calls
@@ -43,9 +44,6 @@ class Export:
                 f"The {self.title.lower()} is saved as {listed(self.formats)}, not {quoted(suffix)}."
             )
         return self.formats[suffix](result)
-
-
-_CASES = "single cases, and this data came as counts"
 
 
 def as_json(summary: Summary) -> bytes:
@@ -84,7 +82,10 @@ def _figures(result: Result) -> bytes:
 
 
 def table_export(by: str | None = None) -> Export:
-    formats = {suffix: partial(write, by=by) for suffix, write in TABLE_FORMATS.items()}
+    def written(suffix: str, result: Result) -> bytes:
+        return TABLE_FORMATS[suffix](paper_table(result, by))
+
+    formats = {suffix: partial(written, suffix) for suffix in TABLE_FORMATS}
     return Export(
         "Table",
         "Sensitivity, specificity and the rest for a paper, as .html (for Word), .csv, .md or .tex.",
@@ -131,7 +132,7 @@ EXPORTS = {
         "thresholded-predictions.csv",
         lambda result: safe_csv(with_calls(result)),
         _has_cases,
-        _CASES,
+        "single cases, and this data came as counts",
     ),
     **RULE_EXPORTS,
     "counts": Export(

@@ -21,6 +21,7 @@ from evaluator.stats.curves import curve_counts, curve_thresholds
 from evaluator.stats.metrics import METRICS
 from evaluator.tasks.point import Point
 from evaluator.tasks.result import Result
+from evaluator.views.render import render
 
 #: Okabe and Ito's colour-blind-safe hues, without the yellow. Dashes tell them apart in grey too.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -256,8 +257,6 @@ def figure(result: Result, kind: str, by: str | None = None) -> go.Figure:
 
 def gallery(result: Result) -> bytes:
     """Every figure that the data allows, on one offline page that saves each as PNG or SVG."""
-    from evaluator.views.render import render
-
     compared, figures = Compared.of(result), {}
     for kind, (title, draw) in FIGURES.items():
         with suppress(InputError):

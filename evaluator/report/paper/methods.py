@@ -5,7 +5,6 @@ from importlib.metadata import version
 
 from evaluator import formats
 from evaluator.notices import InputError, Option
-from evaluator.report.paper.compared import Compared
 from evaluator.stats.calibration.cross_fit import FOLDS, has_own_folds
 from evaluator.stats.comparison.area_tests import is_plain_delong
 from evaluator.tasks.goal_reader import parse_goal
@@ -163,7 +162,7 @@ def _models(result: Result, point: Point) -> Iterator[str]:
     if (lineup := result.lineup) is None:
         return
     hold, _ = lineup.operating_point(point.threshold, result.settings.view)
-    count = len(Compared.of(result, "model").points)
+    count = len(lineup.everyone)
     yield f"The {count} models were compared at the same {_HELD[hold]}" + (
         "."
         if hold == "threshold"

@@ -17,6 +17,7 @@ from evaluator.tasks.result import Result
 
 _CELLS = {"tp": "True positives", "fn": "False negatives", "fp": "False positives", "tn": "True negatives"}
 _NOTHING = "–"
+_UNNAMED = ("1", "true", "positive")
 
 
 def _ratio(value: float) -> str:
@@ -64,17 +65,12 @@ def paper_table(result: Result, by: str | None = None) -> PaperTable:
             notes.append("Their intervals and P values are corrected for all pairs of models (Bonferroni).")
     measures = list(dict.fromkeys(measure for column in columns.values() for measure in column))
     cells = {name: [column.get(each, _NOTHING) for each in measures] for name, column in columns.items()}
-    subject = (
-        f" for {result.point.task.dataset.positive}" if _has_named_class(result) and result.point else ""
-    )
-    caption = f"Classification performance{subject}{f', by {compared.by}' if compared.by else ''}"
+    caption = "Classification performance"
+    if result.point and (positive := result.point.task.dataset.positive).casefold() not in _UNNAMED:
+        caption += f" for {positive}"
+    if compared.by:
+        caption += f", by {compared.by}"
     return PaperTable(pd.DataFrame(cells, pd.Index(measures, name="Measure")), caption, tuple(notes))
-
-
-def _has_named_class(result: Result) -> bool:
-    return bool(
-        result.point and result.point.task.dataset.positive.casefold() not in ("1", "true", "positive")
-    )
 
 
 def observed_counts(point: Point) -> dict[str, float]:

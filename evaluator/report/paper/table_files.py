@@ -1,14 +1,11 @@
 """The table as CSV, Markdown, LaTeX, or HTML for a word processor. Users' names stay text in each."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 
 import pandas as pd
 
-from evaluator.report.paper.table import PaperTable, paper_table
+from evaluator.report.paper.table import PaperTable
 from evaluator.report.tables import safe_csv
-from evaluator.tasks.result import Result
 
 _LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -76,9 +73,4 @@ def as_latex(table: PaperTable) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _file(write: Callable[[PaperTable], bytes], result: Result, by: str | None = None) -> bytes:
-    return write(paper_table(result, by))
-
-
-_WRITERS = {".html": as_html, ".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
-TABLE_FORMATS = {suffix: partial(_file, write) for suffix, write in _WRITERS.items()}
+TABLE_FORMATS = {".html": as_html, ".csv": as_csv, ".md": as_markdown, ".tex": as_latex}

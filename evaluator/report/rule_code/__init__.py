@@ -10,8 +10,8 @@ from evaluator.tasks.multiclass import MulticlassTask
 from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.result import Result
 
-#: By language, and then by the kind of task.
-_WRITERS = {"python": plain.WRITERS, "sql": sql.WRITERS, "sklearn": scikit.WRITERS}
+#: Each has a function for each `kind` of task, by that name, which gives the lines of code.
+_LANGUAGES = {"python": plain, "sql": sql, "sklearn": scikit}
 NEEDS = "the scores as the model gave them"
 
 
@@ -26,8 +26,9 @@ def has_code(result: Result) -> bool:
 
 
 def rule_code(result: Result, language: str) -> str:
-    if language not in _WRITERS:
-        raise InputError(f"The language is one of {listed(_WRITERS)}, not {quoted(language)}.")
+    if language not in _LANGUAGES:
+        raise InputError(f"The language is one of {listed(_LANGUAGES)}, not {quoted(language)}.")
     if not has_code(result):
         raise InputError(f"A rule to deploy needs {NEEDS}.")
-    return "\n".join([*_WRITERS[language][result.task.kind](result.task, result.rule), ""])
+    write = getattr(_LANGUAGES[language], result.task.kind)
+    return "\n".join([*write(result.task, result.rule), ""])

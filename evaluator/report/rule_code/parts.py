@@ -14,6 +14,7 @@ from evaluator.tasks.rule import Rule
 
 #: As wide as the page shows code.
 _WIDTH = 50
+ABOUT_LABELS = "Each label has a threshold of its own, and a case can get any number of labels."
 _STEPS = {"percent": "x / 100", "complement": "1 - x", "minus": "-x"}
 
 
@@ -52,10 +53,6 @@ def about_classes(task: MulticlassTask, rule: Rule) -> list[str]:
     return said
 
 
-def about_labels() -> list[str]:
-    return ["Each label has a threshold of its own, and a case can get any number of labels."]
-
-
 def confidence_cut(task: MulticlassTask, rule: Rule) -> Cut | None:
     """None where every case is answered."""
     return cut_for(task.dataset.predictions.origin, rule.threshold) if rule.threshold else None
@@ -65,5 +62,9 @@ def label_cuts(task: MultilabelTask, rule: Rule) -> dict[str, float]:
     return {name: cut_for(Origin(), own.threshold).value for name, own in task.by_label(rule).items()}
 
 
-def as_dict(name: str, entries: dict[str, float]) -> list[str]:
-    return [f"{name} = {{", *(f"    {key!r}: {value!r}," for key, value in entries.items()), "}"]
+def cuts_in_python(task: MultilabelTask, rule: Rule) -> list[str]:
+    return [
+        "THRESHOLDS = {",
+        *(f"    {name!r}: {cut!r}," for name, cut in label_cuts(task, rule).items()),
+        "}",
+    ]

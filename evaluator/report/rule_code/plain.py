@@ -1,7 +1,5 @@
 """The rule as a Python function that needs no library."""
 
-from collections.abc import Callable
-
 from evaluator.report.rule_code import parts
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.deployment import CLEAR, cut_for, origin_of, thresholds_of, under_other_labels
@@ -10,7 +8,7 @@ from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.rule import Rule
 
 
-def _two_classes(task: BinaryTask, rule: Rule) -> list[str]:
+def binary(task: BinaryTask, rule: Rule) -> list[str]:
     origin = origin_of(task)
     columns = [*filter(None, [origin.predicted]), *origin.columns]
     arguments, setup = ["score"], []
@@ -37,7 +35,7 @@ def _two_classes(task: BinaryTask, rule: Rule) -> list[str]:
     return [*lines, f"    return {CLEAR!r}"]
 
 
-def _classes(task: MulticlassTask, rule: Rule) -> list[str]:
+def multiclass(task: MulticlassTask, rule: Rule) -> list[str]:
     cut, head = parts.confidence_cut(task, rule), parts.comments("#", parts.about_classes(task, rule))
     if task.dataset.predictions.origin.predicted:
         return [
@@ -55,18 +53,11 @@ def _classes(task: MulticlassTask, rule: Rule) -> list[str]:
     ]
 
 
-def _labels(task: MultilabelTask, rule: Rule) -> list[str]:
+def multilabel(task: MultilabelTask, rule: Rule) -> list[str]:
     return [
-        *parts.comments("#", parts.about_labels()),
-        *(*parts.as_dict("THRESHOLDS", parts.label_cuts(task, rule)), "", ""),
+        *parts.comments("#", [parts.ABOUT_LABELS]),
+        *(*parts.cuts_in_python(task, rule), "", ""),
         "def decide(scores):",
         '    """The labels that fire. `scores` is a dict by label, and one that it lacks does not."""',
         "    return [label for label, cut in THRESHOLDS.items() if label in scores and scores[label] >= cut]",
     ]
-
-
-WRITERS: dict[str, Callable[..., list[str]]] = {
-    "binary": _two_classes,
-    "multiclass": _classes,
-    "multilabel": _labels,
-}

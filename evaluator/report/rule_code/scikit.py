@@ -1,7 +1,5 @@
 """The rule around a fitted scikit-learn model: as a classifier where one can make its calls."""
 
-from collections.abc import Callable
-
 from evaluator.report.rule_code import parts
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.classifier import model_label, model_rule
@@ -14,7 +12,7 @@ _NUMPY = ["import numpy as np", ""]
 _MODEL = '    """`model` is fitted, and gave the scores."""'
 
 
-def _two_classes(task: BinaryTask, rule: Rule) -> list[str]:
+def binary(task: BinaryTask, rule: Rule) -> list[str]:
     found, about = model_rule(task, rule), parts.about_two_classes(task, rule)
     label = model_label(found.scored, origin_of(task).classes)
     if found.obstacle is None:
@@ -48,7 +46,7 @@ def _two_classes(task: BinaryTask, rule: Rule) -> list[str]:
     ]
 
 
-def _classes(task: MulticlassTask, rule: Rule) -> list[str]:
+def multiclass(task: MulticlassTask, rule: Rule) -> list[str]:
     rows = task.dataset.predictions
     method = rows.origin.method or ("decision_function" if rows.confidence is None else "predict_proba")
     answer = "model.classes_[scores.argmax(axis=1)]"
@@ -62,11 +60,11 @@ def _classes(task: MulticlassTask, rule: Rule) -> list[str]:
     ]
 
 
-def _labels(task: MultilabelTask, rule: Rule) -> list[str]:
+def multilabel(task: MultilabelTask, rule: Rule) -> list[str]:
     are_shares = all(label.has_probabilities for label in task.labels.values())
     return [
-        *parts.comments("#", [*parts.about_labels(), "They must be in the order of the model's outputs."]),
-        *(*_NUMPY, *parts.as_dict("THRESHOLDS", parts.label_cuts(task, rule)), "", ""),
+        *parts.comments("#", [parts.ABOUT_LABELS, "They must be in the order of the model's outputs."]),
+        *(*_NUMPY, *parts.cuts_in_python(task, rule), "", ""),
         *("def decide(model, X):", _MODEL),
         f"    scores = model.{'predict_proba' if are_shares else 'decision_function'}(X)",
         "    if isinstance(scores, list):  # a matrix for each label",
@@ -74,10 +72,3 @@ def _labels(task: MultilabelTask, rule: Rule) -> list[str]:
         "        scores = np.column_stack([each[:, own == 1].sum(axis=1) for each, own in pairs])",
         "    return scores >= np.array(list(THRESHOLDS.values()))",
     ]
-
-
-WRITERS: dict[str, Callable[..., list[str]]] = {
-    "binary": _two_classes,
-    "multiclass": _classes,
-    "multilabel": _labels,
-}

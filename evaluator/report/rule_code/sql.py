@@ -1,7 +1,5 @@
 """The rule as standard SQL, for the list of a SELECT."""
 
-from collections.abc import Callable
-
 from evaluator.inputs.multilabel.one_label import score_columns
 from evaluator.report.rule_code import parts
 from evaluator.tasks.binary import BinaryTask
@@ -28,7 +26,7 @@ def _test(cut: Cut) -> str:
     return f"{cut.sign} {number}{'e0' if len(number) > _LONGEST_DECIMAL and 'e' not in number else ''}"
 
 
-def _two_classes(task: BinaryTask, rule: Rule) -> list[str]:
+def binary(task: BinaryTask, rule: Rule) -> list[str]:
     origin = origin_of(task)
     score = " - ".join(map(_name, origin.columns))
     branches = {"": origin}
@@ -52,7 +50,7 @@ def _two_classes(task: BinaryTask, rule: Rule) -> list[str]:
     ]
 
 
-def _classes(task: MulticlassTask, rule: Rule) -> list[str]:
+def multiclass(task: MulticlassTask, rule: Rule) -> list[str]:
     rows, cut = task.dataset.predictions, parts.confidence_cut(task, rule)
     head, columns = (
         parts.comments("--", parts.about_classes(task, rule)),
@@ -74,18 +72,11 @@ def _classes(task: MulticlassTask, rule: Rule) -> list[str]:
     return [*head, f"CASE WHEN {confidence} {_test(cut)} THEN", answer, "END AS decision"]
 
 
-def _labels(task: MultilabelTask, rule: Rule) -> list[str]:
+def multilabel(task: MultilabelTask, rule: Rule) -> list[str]:
     columns = {label: _name(column) for label, column in score_columns(task.dataset).items()}
     cases = (
         f"CASE WHEN {columns[label]} {_test(Cut(cut))} THEN 1 WHEN {columns[label]} IS NOT NULL THEN 0 END"
         f" AS {_name(f'{label}_flagged')}"
         for label, cut in parts.label_cuts(task, rule).items()
     )
-    return [*parts.comments("--", [*parts.about_labels(), _WITHOUT_SCORE]), ",\n".join(cases)]
-
-
-WRITERS: dict[str, Callable[..., list[str]]] = {
-    "binary": _two_classes,
-    "multiclass": _classes,
-    "multilabel": _labels,
-}
+    return [*parts.comments("--", [parts.ABOUT_LABELS, _WITHOUT_SCORE]), ",\n".join(cases)]
