@@ -10,7 +10,7 @@ import pandas as pd
 
 from evaluator import formats
 from evaluator.inputs.amounts import Amounts
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.dataset import Dataset, with_source
 from evaluator.inputs.options import ReadOptions
 from evaluator.notices import InputError, Notice, Option, about, listed, quoted
 from evaluator.stats.areas import Areas, areas
@@ -111,8 +111,8 @@ class BinaryTask(Task):
     def grouped_by(self, column: str | None) -> Self:
         if column == self.source.group_column:
             return self
-        source = replace(self.source, group_column=column, options=replace(self.source.options, group=column))
-        return replace(self, dataset=replace(self.dataset, source=source))
+        options = replace(self.source.options, group=column)
+        return replace(self, dataset=with_source(self.dataset, group_column=column, options=options))
 
     @property
     @once_each

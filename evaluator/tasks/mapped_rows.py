@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.dataset import Dataset, with_predictions, with_source
 from evaluator.inputs.structure.record import Structure
 from evaluator.stats.arrays import Floats, Ints
 from evaluator.stats.calibration.cross_fit import cross_fitted, dealt, in_pieces
@@ -27,7 +27,7 @@ def mapped(dataset: Dataset, mappings: Mapping[str, ScoreMapping]) -> Dataset:
         rows = at_middles(models[name])
         models[name] = replace(rows, score=mapping.apply(rows.score))
     structure = dataset.source.structure.converted(lambda aside: mapped(aside, mappings))
-    return _with_structure(replace(dataset, models=models, own_calls={}), structure)
+    return with_source(replace(dataset, models=models, own_calls={}), structure=structure)
 
 
 def with_cross_fitted(
@@ -66,7 +66,7 @@ def _with_every_line(models: list[Predictions]) -> Predictions:
 def _with_evaluated_splits(dataset: Dataset) -> Dataset:
     """The splits that are evaluated take their scores from the whole, so that they add up to it."""
     structure, rows = dataset.source.structure, dataset.source.rows
-    splits, plain = dict(structure.splits), _with_structure(dataset, Structure())
+    splits, plain = dict(structure.splits), with_source(dataset, structure=Structure())
     for label in set(structure.evaluated) & set(splits):
         if len(structure.evaluated) == 1:
             splits[label] = plain
@@ -74,24 +74,10 @@ def _with_evaluated_splits(dataset: Dataset) -> Dataset:
             splits[label] = _rows_at(
                 plain, np.flatnonzero(rows.index.isin(splits[label].source.needed_rows().index))
             )
-    return _with_structure(dataset, replace(structure, splits=splits))
+    return with_source(dataset, structure=replace(structure, splits=splits))
 
 
 def _rows_at(dataset: Dataset, rows: Ints) -> Dataset:
-    source, structure = dataset.source, dataset.source.structure
-    structure = replace(
-        structure,
-        days=None if structure.days is None else structure.days[rows],
-        folds=structure.folds and replace(structure.folds, codes=structure.folds.codes[rows]),
-    )
-    return replace(
-        dataset,
-        models={name: model.take(rows) for name, model in dataset.models.items()},
-        source=replace(
-            source, rows=None if source.rows is None else source.rows.iloc[rows], structure=structure
-        ),
-    )
-
-
-def _with_structure(dataset: Dataset, structure: Structure) -> Dataset:
-    return replace(dataset, source=replace(dataset.source, structure=structure))
+    source, taken = dataset.source, with_predictions(dataset, lambda model: model.take(rows))
+    cells = None if source.rows is None else source.rows.iloc[rows]
+    return with_source(taken, rows=cells, structure=source.structure.of_rows(rows))
