@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evaluator.api.many import MulticlassEvaluation, MultilabelEvaluation
 from evaluator.api.two_classes import Evaluation
