@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from evaluator.ui.session import ahead, routes, server
-from evaluator.ui.widgets import frame
+from evaluator.ui.session import routes, server, startup
 
 PAGES = ("explore", "data", "decide", "diagnose", "compare", "learn", "present")
 
 
 def main() -> None:
+    startup.wait_for_libraries()
+    from evaluator.ui.widgets import frame
+
     st.set_page_config(page_title="Threshold Lab", page_icon=frame.ICON, layout="wide")
-    ahead.warm_up().result()
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), default=name == PAGES[0]) for name in PAGES]
     with frame.around_page():
         st.navigation(pages, position="top").run()

@@ -13,8 +13,9 @@ def run() -> None:
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
     import click
 
-    from evaluator.cli import main
+    from evaluator.cli.demo import command_for
 
+    command, arguments = command_for(sys.argv[1:])
     signal.signal(signal.SIGINT, usual)
     # On a closed pipe, as in `| head`, Click would exit with 1.
     if hasattr(signal, "SIGPIPE") and sys.argv[1:2] == ["evaluate"]:
@@ -22,7 +23,7 @@ def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(main(prog_name="threshold-lab", standalone_mode=False))
+        sys.exit(command(arguments, prog_name="threshold-lab", standalone_mode=False))
     except click.ClickException as error:
         error.show()
         sys.exit(2)

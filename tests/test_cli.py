@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from functools import reduce
 from pathlib import Path
 
@@ -7,6 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from evaluator.cli import main
+from evaluator.cli.demo import command_for
+from evaluator.folders import APP_FOLDER
 from evaluator.inputs.options import DEFAULTS
 from evaluator.ui.session import links, server
 from evaluator.ui.session.visitor import Visitor
@@ -101,6 +105,24 @@ def test_a_requirement_makes_no_range_about_as_good(evaluate):
 def test_a_file_alone_is_served():
     assert "Cannot open 'absent.csv'" in CliRunner().invoke(main, ["absent.csv"]).stderr
     assert "No such command" in CliRunner().invoke(main, ["evalute"]).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        ("", "demo"),
+        ("serve --port 9000 --no-browser", "demo"),
+        *((given, "main") for given in ("a.csv", "--truth y", "-h", "serve --help", "--port 1 --port 2")),
+    ],
+)
+def test_only_the_servers_own_options_go_straight_to_the_demo(arguments, name):
+    assert command_for(arguments.split())[0].name == name
+
+
+def test_the_server_can_listen_before_the_libraries_are_loaded():
+    script = "import sys, app, evaluator.cli.demo; print({'numpy', 'pandas', 'scipy'} & set(sys.modules))"
+    found = subprocess.run([sys.executable, "-c", script], cwd=APP_FOLDER, capture_output=True, text=True)
+    assert found.stdout == "set()\n"
 
 
 def test_serving_takes_a_review_band(tmp_path, monkeypatch):

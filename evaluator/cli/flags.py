@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from evaluator.cli.options import Command, option, together
 from evaluator.inputs.cells import typed
 from evaluator.inputs.cells.labels import label_key
 from evaluator.inputs.options import ReadOptions
@@ -19,29 +20,7 @@ from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import SECTIONS, Settings, amended
 from evaluator.views.prices import ONE_CASE
 
-Command = Callable[..., None]
 Given = Mapping[str, Any]
-
-
-def option(*names: str, multiple: bool = False, **look: Any) -> Callable[[Command], Command]:
-    """Click would silently keep the last of two values, so each option collects them all."""
-
-    def only(_: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
-        if len(values) > 1:
-            raise InputError(f"{parameter.opts[-1]} is given {len(values)} times, and takes one value.")
-        return values[0] if values else default
-
-    default = look.pop("default", None)
-    return click.option(*names, multiple=True, callback=None if multiple else only, **look)
-
-
-def _options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def apply(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return apply
 
 
 def _read_option(field: "Field[Any]") -> Callable[[Command], Command]:
@@ -53,7 +32,7 @@ def _read_option(field: "Field[Any]") -> Callable[[Command], Command]:
     )
 
 
-file_options = _options(
+file_options = together(
     *map(_read_option, fields(ReadOptions)),
     option(
         "--negatives-file", metavar="FILE", help="The negative cases' scores, where FILE has the positives'."
@@ -66,7 +45,7 @@ file_options = _options(
 review_option = option(
     "--review-from", type=typed.number, help="Send scores from this up to --threshold to review."
 )
-choice_options = _options(
+choice_options = together(
     option(
         "--goal",
         multiple=True,
@@ -105,7 +84,7 @@ choice_options = _options(
     option("--currency", help="The unit of the costs."),
 )
 settings_option = option("--settings", metavar="FILE", help="Saved settings. Other options override them.")
-report_options = _options(
+report_options = together(
     option("--title", help="The report's title."),
     option(
         "--section",
@@ -114,7 +93,7 @@ report_options = _options(
         help="What follows the first page, by default all that apply. Repeatable.",
     ),
 )
-save_options = _options(
+save_options = together(
     *(
         option(f"--save-{name}", metavar="FILE", help=export.description)
         for name, export in EXPORTS.items()

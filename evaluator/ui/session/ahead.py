@@ -2,14 +2,9 @@
 
 import weakref
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
-from importlib import import_module
-from pkgutil import walk_packages
+from concurrent.futures import ThreadPoolExecutor
 
-from evaluator import ui
 from evaluator.inputs.dataset import AnyDataset, MulticlassDataset, MultilabelDataset
-from evaluator.inputs.examples import demo
 from evaluator.stats.classes.class_counts import right_calls
 from evaluator.stats.classes.class_probabilities import class_ranking
 from evaluator.stats.counts import CountTable, ranked_rows
@@ -24,21 +19,6 @@ from evaluator.views.diagnose.groups_board import group_columns, slice_groupings
 _CELLS = range(500_000, 60_000_001)
 #: For all visitors together, so that guesses never crowd out what was asked for.
 _WORKER = ThreadPoolExecutor(1)
-
-
-@cache
-def warm_up() -> Future[None]:
-    """Load the slow libraries and train the demo, while the browser is still opening.
-
-    Pages wait for this, because threads that import one package at the same time can get half of it.
-    """
-
-    def load() -> None:
-        demo.train(demo.DemoSettings())
-        for module in walk_packages(ui.__path__, f"{ui.__name__}."):
-            import_module(module.name)
-
-    return _WORKER.submit(load)
 
 
 @once_each

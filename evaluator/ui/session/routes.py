@@ -4,7 +4,6 @@ import gzip
 import secrets
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import version
 from mimetypes import guess_type
 from threading import Lock
 
@@ -17,10 +16,10 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from evaluator.board.assets import plotly_js
-from evaluator.ui.session.store import VISITS
+from evaluator.ui.session import startup
 
 COOKIE = "threshold-lab-browser"
-PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
+PLOTLY_FILE = startup.PLOTLY_FILE
 _PRIVATE = {"Cache-Control": "no-store"}
 #: Files that were asked for, until the browser fetches them: each one's name, and how to make it.
 _downloads: TTLCache[str, tuple[str, Callable[[], bytes]]] = TTLCache(256, 60)
@@ -58,6 +57,9 @@ def _send_file(request: Request) -> Response:
 
 
 def _is_kept(request: Request) -> Response:
+    startup.warm_up().result()
+    from evaluator.ui.session.store import VISITS
+
     with VISITS.lock:
         is_kept = (request.cookies.get(COOKIE, ""), request.path_params["name"]) in VISITS
     return Response("kept" if is_kept else "gone", headers=_PRIVATE)

@@ -12,9 +12,9 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from streamlit import net_util
 
-from evaluator.inputs.examples.samples import APP_FOLDER
+from evaluator.folders import APP_FOLDER
 from evaluator.notices import InputError
-from evaluator.ui.session import ahead, links, store
+from evaluator.ui.session import startup
 
 _THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
 _opens_browser = False
@@ -55,19 +55,20 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     """Runs once the port is open."""
     forbid_address_lookups()
     _announce()
-    ahead.warm_up()
-    if links.opening:
-        ahead.prepare(links.opening[0])
+    startup.warm_up()
     sweeping = asyncio.create_task(_forget_idle_visitors())
     yield
     sweeping.cancel()
 
 
 async def _forget_idle_visitors() -> None:
+    await asyncio.wrap_future(startup.warm_up())
+    from evaluator.ui.session.store import VISITS
+
     while True:
         await asyncio.sleep(60)
-        with store.VISITS.lock:
-            store.VISITS.expire()
+        with VISITS.lock:
+            VISITS.expire()
 
 
 def _announce() -> None:
