@@ -1,7 +1,7 @@
 """From a file to both areas, against a bare read by Polars. The data is synthetic."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -41,13 +41,20 @@ def table(rows: int, columns: int, text_labels: bool) -> pl.DataFrame:
     return pl.DataFrame({**features, "label": label, "score": score})
 
 
+def best_in_turn(*works: Callable[[], object]) -> list[float]:
+    """Each one's best of five. Taking turns spreads a busy spell of the machine over them all."""
+    return np.min([[best_seconds(work, 1) for work in works] for _ in range(5)], axis=0).tolist()
+
+
 def files(path: Path) -> Iterator[dict[str, object]]:
     for rows, columns, form in FILES:
         frame, dialect = table(rows, columns, form == "yes/no labels"), DIALECTS.get(form, {})
         kind = "ndjson" if form == "JSON Lines" else "csv"
         getattr(frame, f"write_{kind}")(path, **dialect)
-        ours = best_seconds(lambda: areas(CountTable.of(read_file(path, ReadOptions()).predictions)), 3)
-        bare = best_seconds(partial(getattr(pl, f"read_{kind}"), path, **dialect), 3)
+        ours, bare = best_in_turn(
+            lambda: areas(CountTable.of(read_file(path, ReadOptions()).predictions)),
+            partial(getattr(pl, f"read_{kind}"), path, **dialect),
+        )
         yield {
             "Rows": f"{rows:,}",
             "Columns": columns,
