@@ -36,7 +36,7 @@ class Chart {
   follow() {
     if (!this.element.dataset.shading) return;
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.shade(), PAUSE_MS);
+    this.pause = setTimeout(() => this.shade(), 100);
   }
 
   shade() {

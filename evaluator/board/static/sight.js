@@ -1,6 +1,7 @@
 // While a slider moves, what is folded away or off the screen waits until it pauses or comes into sight.
 
-const PAUSE_MS = 100;
+/** Longer than any frame, or a slow machine would catch up after every step. */
+const CATCH_UP_MS = 500;
 const outOfSight = new WeakSet();
 /** The boards that have left something unwritten. In a report, one slider moves several. */
 const behind = new Set();
@@ -32,7 +33,7 @@ function writeBindings(board, all = !(moved?.dragging || moved?.playing)) {
   if (all) return behind.delete(board);
   behind.add(board);
   clearTimeout(catchingUp);
-  catchingUp = setTimeout(catchUp, PAUSE_MS);
+  catchingUp = setTimeout(catchUp, CATCH_UP_MS);
 }
 
 function catchUp() {
