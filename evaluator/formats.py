@@ -32,6 +32,11 @@ def _decimals(value: float) -> int:
     return math.ceil(-math.log10(gap)) if 1e-12 < gap < 0.001 else 3
 
 
+def p_value(p: float) -> str:
+    """Rounded down, so that a finding never reads as 0.05."""
+    return UNDEFINED if math.isnan(p) else "<0.001" if p < 0.001 else f"{math.floor(p * 1000) / 1000:.3f}"
+
+
 def money(value: float, currency: str = "") -> str:
     """Whole units from 100 up, and cents or three digits below."""
     if math.isnan(value):
@@ -39,6 +44,10 @@ def money(value: float, currency: str = "") -> str:
     size = abs(value)
     digits = f"{size:,.0f}" if size >= 100 else f"{size:.2f}" if size >= 0.1 else f"{size:.3g}"
     return with_currency(digits.removesuffix(".00"), value < 0, currency)
+
+
+def saving(value: float, currency: str = "") -> str:
+    return f"{money(abs(value), currency)} {'lost' if value < 0 else 'saved'}"
 
 
 def with_currency(digits: str, negative: bool, currency: str) -> str:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from evaluator.tasks.timeline import timeline
-from evaluator.ui.screens import classes, errors, groups, over_time, recalibrate
+from evaluator.ui.screens import band, classes, errors, groups, over_time, recalibrate
 from evaluator.ui.session import links, store
 from evaluator.ui.widgets import frame
 from evaluator.ui.widgets.fields import bound
@@ -25,6 +25,9 @@ toolbar.segmented_control(
     **bound("section", section, lambda chosen: st.query_params.update(view=chosen)),
 )
 if task := visitor.binary:
+    with toolbar:
+        if section in ("errors", "groups"):
+            band.cut_choice(visitor)
     if section == "errors":
         errors.show(visitor, task)
     elif section == "groups":

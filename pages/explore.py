@@ -4,7 +4,7 @@ from functools import partial
 
 from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.tails import reaches_low_rates
-from evaluator.ui.screens import classes, labels
+from evaluator.ui.screens import band, classes, labels
 from evaluator.ui.session import store
 from evaluator.ui.widgets import frame, mount
 from evaluator.ui.widgets.rate_limit import rate_limit
@@ -14,6 +14,7 @@ visitor = store.visitor()
 frame.header(visitor, axis_choice=True)
 if task := visitor.binary:
     mount.threshold_board(visitor, "explore", partial(explore_board, task))
+    band.say_it_is_left_out(visitor)
     if reaches_low_rates(task):
         rate_limit(visitor)
 elif isinstance(visitor.task, MultilabelTask):

@@ -5,7 +5,6 @@ import streamlit as st
 from evaluator.ui.screens import present, share
 from evaluator.ui.session import store
 from evaluator.ui.widgets import frame
-from evaluator.ui.widgets.text import say
 
 visitor = store.visitor()
 frame.header(visitor)
@@ -14,7 +13,7 @@ task = visitor.binary
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     if task:
         present.words(visitor, task)
-        if task.has_scores and not visitor.has_band:  # an option is one threshold
+        if task.has_scores:
             present.options(visitor, task)
     st.space("stretch")
     share.buttons(visitor)
@@ -22,4 +21,4 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 if task:
     present.show(visitor, task)
 else:
-    say(f"The report and exports cover every {visitor.task.part}. To present one, pick it above.", "info")
+    present.all_together(visitor)

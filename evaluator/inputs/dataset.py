@@ -110,7 +110,9 @@ class Source:
     @property
     def columns_used(self) -> str:
         """Those behind every figure, as "truth: label · scores: p". Empty for data that had no columns."""
-        scores = self.options.scores
+        # Of several models, the heading names the one in view.
+        are_models = self.options.score_means != "classes" and self.options.multilabel != "yes"
+        scores = () if are_models and len(self.options.scores) > 1 else self.options.scores
         named = {
             "truth": None,
             "scores": ", ".join(scores) if len(scores) < 5 else f"{scores[0]} to {scores[-1]}",

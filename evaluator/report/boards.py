@@ -100,7 +100,9 @@ def _two_classes(
         yield _goal_and_costs(point, stops)
     if "time" in wanted and (line := timeline(task)):
         required = shares_at_threshold(result.aim.goal, task.scenario) if result.aim else ()
-        yield Section(SECTIONS["time"], time_board.time_board(line, required, stops))
+        yield Section(
+            SECTIONS["time"], time_board.time_board(line, required, stops, review_from=point.review_from)
+        )
     if "calibration" in wanted:
         yield Section(SECTIONS["calibration"], calibration_board(task, stops))
     if "models" in wanted and (lineup := result.lineup) and lineup.has_both_classes:
@@ -124,7 +126,7 @@ def _plain_words(result: Result, point: Point, stops: Sequence[float]) -> Board:
     task, settings, is_tuned = point.task, result.settings, point.task.flatters(point.rule)
     if point.review:
         cuts = point.rule.cuts if is_tuned else ()
-        return present_band_board(task, settings.words, stops, tuned=cuts, aim=result.aim)
+        return present_band_board(task, settings.words, settings.options, stops, tuned=cuts, aim=result.aim)
     tuned = point.threshold if is_tuned else None
     return present_board(task, settings.words, settings.options, stops, tuned=tuned, aim=result.aim)
 

@@ -35,6 +35,7 @@ async function openLesson(board, link, entry) {
   board.host.emit = (emitted) => {
     const [action, number] = emitted.split(" ");
     if (action === "done") return entry.toggleAttribute("data-done", true);
+    if (action === "next") return find('[data-step="1"]').click();
     const [scene, value] = action === "show" ? shown[number] : [Number(number), null];
     values[(showing = scene)] = value ?? values[scene];
     note(link, { scene: scene + 1, at: values[scene], pick: null });

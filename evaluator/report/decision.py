@@ -24,7 +24,7 @@ from evaluator.views.decide import advice, band_advice
 from evaluator.views.labels import label_advice
 from evaluator.views.present.band_board import band_expectation, band_words
 from evaluator.views.present.crowd import Crowd
-from evaluator.views.present.gains import Pinned, gains, pinned
+from evaluator.views.present.gains import Baseline, Pinned, gains, pinned
 from evaluator.views.present.present_board import expectation, prices
 from evaluator.views.prices import assumptions, reviewers
 
@@ -94,10 +94,14 @@ def _with_band(result: Result, point: Point, crowd: Crowd, band: Band) -> Decisi
         why.append(aim.advice)
     priced = assumptions(task.costs, counted(crowd.volume, words.case), has_band=True)
     rule = f"{words.action} {inflected(words.case)} that score {high} or more"
+    gained = [band_advice.saving(band, one_cut)] if choice or one_cut is not None else []
+    if today := Baseline.of(crowd, words, result.settings.options):
+        saved = today.cost is not None and formats.saving(today.cost - band.cost, task.scenario.currency)
+        gained.insert(0, today.sentence + f" Against that: {saved}." * bool(saved))
     return Decision(
         band_expectation(crowd, words, band),
         why,
-        [band_advice.saving(band, one_cut)] if choice or one_cut is not None else [],
+        gained,
         [*_assumed(task, words, priced), reviewers(task.scenario)],
         f"{rule}, and {words.review} those from {low}.",
     )
@@ -105,7 +109,7 @@ def _with_band(result: Result, point: Point, crowd: Crowd, band: Band) -> Decisi
 
 def _drift(point: Point) -> str:
     if (line := timeline(point.task)) and line.drift:
-        return f"The data drifts. {line.verdicts(np.array([point.threshold]))[0]}"
+        return f"The data drifts. {line.verdict(point.rule)}"
     return ""
 
 

@@ -30,7 +30,7 @@ def key_figures(point: Point, crowd: Crowd, words: Words) -> list[KeyFigure]:
         ranges = _ranges(value, list(map(float, crowd.likely(cell, cut))), expected, _whole)
         return KeyFigure(cell, _whole(value), meaning, ranges)
 
-    caught = f"of {counted(crowd.positives, words.positive)} {'not cleared' if point.review else 'caught'}"
+    caught = f"of {counted(crowd.positives, words.positive)} caught{' or reviewed' * bool(point.review)}"
     alarms = inflected("false alarm", float(crowd.at(point.threshold).fp))
     among = f"{alarms} among {counted(crowd.negatives, words.negative)}"
     found = [

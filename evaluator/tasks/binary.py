@@ -10,7 +10,7 @@ import pandas as pd
 
 from evaluator import formats
 from evaluator.inputs.amounts import Amounts
-from evaluator.inputs.dataset import Dataset, with_source
+from evaluator.inputs.dataset import AnyDataset, Dataset, with_source
 from evaluator.inputs.options import ReadOptions
 from evaluator.notices import InputError, Notice, Option, about, listed, quoted
 from evaluator.stats.areas import Areas, areas
@@ -94,11 +94,14 @@ class BinaryTask(Task):
         return replace(self, observed=table, scenario=scenario, _amounts=amounts)
 
     @property
-    @once_each
     def tuning(self) -> "BinaryTask":
         """Where goals are tuned: on any validation rows, with costs and capacities for this one's volume."""
         rows = self.source.structure.validation
-        return self if rows is None else alike(self, rows, self.scenario.volume_of(self.observed))
+        return self if rows is None else self._on_validation_rows(rows)
+
+    @once_each  # apart, since a task that kept itself would wait for the garbage collector
+    def _on_validation_rows(self, rows: AnyDataset) -> "BinaryTask":
+        return alike(self, rows, self.scenario.volume_of(self.observed))
 
     def comparable(self, rival: Dataset) -> Dataset:
         """Another file's models, with whatever was done to this one's scores."""
@@ -280,7 +283,7 @@ class BinaryTask(Task):
             rates = [*check_rate(self.table, self.scenario.max_fpr), *tail_notices(self.tuning.table, asked)]
             found += dict.fromkeys(rates)
         if line := timeline(self):
-            found += line.notices(threshold)
+            found += line.notices(rule)
         return found
 
     def _rests_on_accuracy(self, rule: Rule) -> bool:

@@ -169,11 +169,9 @@ def expected(task: "MultilabelTask", rule: LabelRules) -> Summary:
             rest = _some_rows(task.dataset, np.flatnonzero(folds != fold))
             try:
                 cuts = task.cuts(_search(replace(task, dataset=rest), rule.wanted))
-            except InputError as reason:
-                return {
-                    "expected": None,
-                    "basis": f"Part of the data is not enough to choose again. {reason}",
-                }
+            except InputError:  # whose figures, being of part of the rows, would only mislead
+                reason = "on part of the rows, the goals or the budget could not be met"
+                return {"expected": None, "basis": f"There is no estimate for new data: {reason}."}
             fired[folds == fold] = rows.scores[folds == fold] >= cuts
     metrics = {
         key: value.item() for key, value in together.averages(together.counts_of_calls(rows, fired)).items()

@@ -176,9 +176,11 @@ class Lineup:
         """The natural one first: models share a threshold only where they share a scale."""
         # A number flagged means nothing across different cases, so those hold a share.
         flagged: Hold = "number_flagged" if self.contest.paired else "flagged"
-        if all(table.holds_probabilities for table in self.everyone.values()):
+        are_probabilities = [table.holds_probabilities for table in self.everyone.values()]
+        if all(are_probabilities):
             return ["threshold", "recall", "false_alarm_rate", flagged]
-        return [flagged, "recall", "false_alarm_rate", "threshold"]
+        matched: list[Hold] = [flagged, "recall", "false_alarm_rate"]
+        return matched if any(are_probabilities) else [*matched, "threshold"]
 
     def operating_point(self, threshold: float, view: View) -> tuple[Hold, float]:
         """What is held the same, and at which value. Until one is set, it is the model in view's own."""

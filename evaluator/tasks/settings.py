@@ -66,6 +66,8 @@ class View:
     label_order: str | None = None
 
     section: str = "errors"
+    #: Whether its errors and groups are at the start of a review band, and not at the threshold.
+    at_review: bool = False
     #: The cases that Diagnose lists: a cell or another list, and among many classes their two indices.
     listed: str = "mistakes"
     actual: int | None = None

@@ -141,7 +141,7 @@ def over_time(point: Point) -> Summary:
         "moved": {cause: "up" if rose else "down" for cause, rose in line.drift.rose.items()},
         "recent": line.recent,
     }
-    verdict = f"{line.verdicts(np.array([threshold]), wanted)[0]} {line.cause}"
+    verdict = f"{line.verdict(point.rule, wanted)} {line.cause}"
     return {
         "periods": periods,
         "over_time": {"period": line.periods.unit, "verdict": verdict, "drift": drift},

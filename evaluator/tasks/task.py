@@ -121,7 +121,10 @@ class Task(ABC):
             size += ", taken as independent"
         if structure.splits:
             size += f" ({', '.join(structure.evaluated)})"
-        return [self.source.name, size, *([f"{formats.plural(dropped, 'row')} left out"] if dropped else [])]
+        tuning = structure.validation.predictions.rows if structure.validation else 0
+        aside = {"for tuning": tuning, "left out": dropped - tuning}
+        others = [f"{formats.plural(rows, 'row')} {use}" for use, rows in aside.items() if rows > 0]
+        return [self.source.name, size, *others]
 
     @abstractmethod
     def notices(self, rule: Rule | None = None) -> list[Notice]:

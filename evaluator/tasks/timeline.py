@@ -23,12 +23,18 @@ from evaluator.stats.periods.calendar import Periods
 from evaluator.stats.periods.drift import SMALLEST_ODDS_RATIO, Drift, find_drift
 from evaluator.stats.predictions import Predictions
 from evaluator.tasks.parts import Part, parts_of
+from evaluator.tasks.rule import Rule
 
 if TYPE_CHECKING:
     from evaluator.tasks.binary import BinaryTask
 
 #: What a threshold is judged by, each with its name in a sentence and whether a rise is for the worse.
 _WATCHED = {"recall": ("recall", False), "precision": ("precision", False), "flagged": ("workload", True)}
+
+
+def lower_cuts(thresholds: Floats, review_from: float | None) -> Floats:
+    """Where cases stop being cleared. A threshold below the band's start pushes that along."""
+    return thresholds if review_from is None else np.minimum(thresholds, review_from)
 
 
 @once_each
@@ -107,6 +113,13 @@ class Timeline:
         return f"{self.task.source.structure.columns['time']}>={self.periods.starts[self.drift.steady_from]}"
 
     @property
+    @once_each
+    def lately(self) -> Part:
+        """The rows since the last drift."""
+        assert self.drift
+        return self.joined(range(self.drift.steady_from, self.labelled[-1] + 1))[0]
+
+    @property
     def offer(self) -> tuple[Words, ...]:
         return "For the recent rows alone, give ", Option("where"), f" {self.recent!r}."
 
@@ -143,9 +156,16 @@ class Timeline:
             return f"{scores} The prevalence moved too, at another time."
         return f"The prevalence went from {formats.percent(before)} to {formats.percent(now)}. {scores}"
 
-    def verdicts(self, thresholds: Floats, wanted: Sequence[Requirement] = ()) -> list[str]:
-        """For each threshold, whether it held, and since when it has not."""
-        changes = [self._worsened(key, thresholds) for key in _WATCHED] if self.drift else []
+    def verdicts(
+        self, thresholds: Floats, wanted: Sequence[Requirement] = (), review_from: float | None = None
+    ) -> list[str]:
+        """For each threshold, whether it held, and since when it has not.
+
+        With a review band, a case that is reviewed counts as caught, and as work.
+        """
+        lower, rule = lower_cuts(thresholds, review_from), "threshold" if review_from is None else "policy"
+        watched = {"recall": lower, "precision": thresholds, "flagged": lower}
+        changes = [self._worsened(key, cuts) for key, cuts in watched.items()] if self.drift else []
         by_goal = [self._misses(each, thresholds) for each in wanted]
         misses = [" ".join(each[stop] for each in by_goal if each[stop]) for stop in range(len(thresholds))]
         span = formats.plural(len(self.labelled), self.periods.unit)
@@ -153,13 +173,13 @@ class Timeline:
         for stop, miss in enumerate(misses):
             if worse := [change[stop] for change in changes if change[stop]]:
                 failed = "has not held" if self._when.startswith("since") else "did not hold"
-                verdict = f"The threshold {failed} {self._when}: {' and '.join(worse[:2])}."
+                verdict = f"The {rule} {failed} {self._when}: {' and '.join(worse[:2])}."
             elif len(self.labelled) < 2:
-                verdict = "It is too early to say whether the threshold holds."
+                verdict = f"It is too early to say whether the {rule} holds."
             elif self.drift:
-                verdict = f"The threshold did no worse {self._when}, though the data changed."
+                verdict = f"The {rule} did no worse {self._when}, though the data changed."
             else:
-                verdict = f"The threshold {'did about the same' if miss else 'held'} over {span}."
+                verdict = f"The {rule} {'did about the same' if miss else 'held'} over {span}."
             verdicts.append(f"{verdict} {miss}".strip())
         return verdicts
 
@@ -202,10 +222,13 @@ class Timeline:
             return (np.full(np.shape(thresholds), np.nan),) * 3
         return METRICS[key].compute(table.at(thresholds)), *metric_interval(table, key, thresholds)
 
-    def notices(self, threshold: float | None) -> list[Notice]:
+    def verdict(self, rule: Rule, wanted: Sequence[Requirement] = ()) -> str:
+        return self.verdicts(np.array([rule.threshold]), wanted, rule.review_from)[0]
+
+    def notices(self, rule: Rule | None) -> list[Notice]:
         if not self.drift:
             return []
-        verdict = "" if threshold is None else f"{self.verdicts(np.array([threshold]))[0]} "
+        verdict = f"{self.verdict(rule)} " if rule else ""
         text = f"The data drifts, so the pooled figures may not hold now. {verdict}{self.cause} "
         return [Notice("drift", text, *self.offer)]
 

@@ -66,3 +66,15 @@ def test_a_report_shares_both_handles(page, tmp_path):
     assert check_against_the_rows(page)[0] < best.review_from
     page.get_by_role("button", name="Back to the decision").click()
     assert check_against_the_rows(page) == (best.review_from, best.threshold)
+
+
+def test_diagnose_takes_either_cut(page, url):
+    page.goto(f"{url}/diagnose?data=fraud&{BARE}&threshold=0.5&review_from=0.05")
+    rows = pd.read_csv(SAMPLES["fraud"].path)
+    frauds = rows.p_fraud[rows.label == "fraud"]
+    assert on_screen(page)["fn"] == (frauds < 0.5).sum()
+    settle(page)
+    page.get_by_text("Acted on or reviewed").click()
+    expect(live(page, "fn")).to_have_text(str((frauds < 0.05).sum()))
+    type_threshold(page, "0.1")
+    page.wait_for_url(lambda address: "review_from=0.1&threshold=0.5" in address)

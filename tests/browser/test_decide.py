@@ -138,3 +138,14 @@ def test_calibration_follows_the_slider(page, url):
     expect(page.get_by_role("row", name=re.compile(r"^10.0% to 20.0%"))).to_contain_text(
         str(rows.p_spam.between(0.1, 0.2, "left").sum())
     )
+
+
+def test_the_advice_is_for_what_was_typed_just_before(page, url):
+    page.goto(f"{url}/decide?data=fraud&{BARE}")
+    pick(page, "Goal", "Catch enough")
+    settle(page)
+    field(page, "Recall at least").fill("50")
+    page.get_by_role("button", name="Move the slider").click()
+    expect(answer(page)).to_contain_text("at 50% recall")
+    expect(page.get_by_role("button", name="The slider is at")).to_be_visible()
+    assert on_screen(page)["tp"] < 100

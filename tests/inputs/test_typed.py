@@ -12,6 +12,12 @@ def test_numbers_are_read_as_people_type_them(text, value):
     assert typed.number(text, "25") == value
 
 
+@pytest.mark.parametrize("read", [typed.number, typed.percentage, lambda text: typed.cases_or_share(text)[0]])
+@pytest.mark.parametrize(("text", "share"), [("99.999%", 0.99999), ("4,056%", 0.04056), ("1.500%", 0.015)])
+def test_a_percentage_with_three_decimals_is_not_in_thousands(read, text, share):
+    assert read(text) == share
+
+
 @pytest.mark.parametrize("text", ["", "ten", "inf", "nan", "1e999", "[1, 2]", "1..2"])
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(InputError, match="is not a number"):

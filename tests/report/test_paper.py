@@ -13,7 +13,13 @@ from sklearn import metrics
 
 import evaluator
 from evaluator import InputError
+from evaluator.inputs.options import ReadOptions
+from evaluator.inputs.reading import from_frame
 from evaluator.report.paper.figures import FIGURES
+from evaluator.report.paper.table import paper_table
+from evaluator.tasks.result import Result, task_of
+from evaluator.tasks.rule import Rule
+from evaluator.tasks.settings import Settings, View
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 _RANDOM = np.random.default_rng(3)
@@ -177,7 +183,7 @@ def test_the_methods_say_only_what_was_done():
         assert [phrase in text for text in texts.values()] == [phrase == each for each in texts]
     usual, clustered = plain.methods(), patients.methods()
     assert f"400 cases, of which {CASES.label.sum()} " in usual
-    assert "2,657 rows: the train and validation rows" in clustered
+    assert "2,657 rows of the train and validation split." in clustered
     assert ("Newcombe RG" in clustered, "DeLong ER" in clustered) == (True, False)
     for phrase, done in {
         "variance for clustered data": patients,
@@ -202,3 +208,22 @@ def test_models_groups_and_periods_as_frames():
         wanted = {name: metrics.recall_score(rows.label, rows.good >= 0.5) for name, rows in parts.items()}
         assert frame.recall.to_dict() == pytest.approx(wanted)
         assert frame.recall.between(frame.recall_low, frame.recall_high).all()
+
+
+def test_the_table_keeps_the_decided_threshold_wherever_compare_was_left():
+    task = task_of(from_frame(CASES[["label", "good", "poor"]], ReadOptions(scores=("good", "poor"))))
+    settings = Settings(rule=Rule(0.5), view=View(hold="recall", held_at={"recall": 0.3}))
+    cells = paper_table(Result.of(task, settings)).cells
+    assert cells.good["Threshold"] == "0.5"
+    assert_column(cells.good, CASES, "good")
+    assert cells.poor["True positives"] == cells.good["True positives"]
+
+
+@pytest.mark.parametrize("kind", ["calibration", "decision"])
+def test_a_score_in_points_leaves_the_probability_s_figures(kind):
+    rows = CASES[["label", "good"]].assign(points=(CASES.poor * 19).round())
+    names = [
+        trace.name for trace in evaluator.evaluate_frame(rows, "label", ["good", "points"]).figure(kind).data
+    ]
+    assert "good" in names
+    assert "points" not in names

@@ -143,7 +143,8 @@ def test_different_rows_are_never_paired():
 
 @given(SEEDS, st.sampled_from(["threshold", "flagged"]))
 def test_mcnemar_is_a_binomial_test_of_the_flips_at_every_stop(seed, hold):
-    models = rivals(seed, separations=(1, 2, 0))
+    # Ties that part the numbers flagged widen the test, which has a test of its own.
+    models = rivals(seed, separations=(1, 2, 0), decimals=1 if hold == "threshold" else 9)
     calls = Calls.of(paired(models), hold, [0.5, 0, 1, 0.2, 0.5])
     for found in calls.compare().differences:
         for stop, cuts in enumerate(calls.thresholds.T):
@@ -221,3 +222,26 @@ def test_few_positives_of_unequal_spread_are_not_called_a_difference(positives):
         ]
         found.append(compare_areas(paired(models), "roc_auc").verdict().is_clear)
     assert np.mean(found) <= 0.06
+
+
+@pytest.mark.parametrize("same_rows", [True, False])
+@pytest.mark.parametrize("step", [0.25, 1])
+@pytest.mark.parametrize(
+    ("hold", "targets", "key"),
+    [
+        ("flagged", (0.05, 0.6), "recall"),
+        ("false_alarm_rate", (0.02, 0.5), "recall"),
+        ("recall", (0.3, 0.9), "specificity"),
+    ],
+)
+def test_whole_points_do_not_lose_for_falling_short_of_the_target(same_rows, step, hold, targets, key):
+    """Wherever the rounded score has a threshold, the two models are equally good."""
+    findings = []
+    for seed in range(150):
+        fine, coarse = rivals(seed, 2000, decimals=9)
+        contest = Contest.of(
+            [fine, replace(coarse, score=(coarse.score / step).round())], same_rows=same_rows
+        )
+        target = np.random.default_rng(seed).uniform(*targets)
+        findings.append(Calls.of(contest, hold, target).compare(key).verdict().is_clear)
+    assert np.mean(findings) <= 0.08

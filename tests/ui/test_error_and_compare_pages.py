@@ -72,10 +72,10 @@ def text(app):
 @pytest.mark.parametrize(
     ("data", "errors", "groups", "compare"),
     [
-        ("two scales", "Every mistake: ", "No slice", "60 cases"),
-        ("weighted", "Every mistake: ", "No slice", "60 rows, weighted to"),
-        ("one class", "Missed", "No slice", "needs cases of both classes"),
-        ("labels only", "Every mistake: ", "No slice", "Comparing needs scores"),
+        ("two scales", "Every mistake: ", "Searched", "60 cases"),
+        ("weighted", "Every mistake: ", "Searched", "60 rows, weighted to"),
+        ("one class", "Missed", "Searched", "needs cases of both classes"),
+        ("labels only", "Every mistake: ", "Searched", "Comparing needs scores"),
         ("no columns", "Every mistake: ", "no column to split by", "one model so far"),
         ("no rows", "needs the rows", "needs the rows", "60 cases"),
         ("classes", "Mistakes: 9 rows", "3 classes", "3 classes"),

@@ -12,6 +12,7 @@ const WRITERS = {
     const text = size >= 100 ? digits(size, 0) : size >= 0.1 ? digits(size, 2).replace(/\.00$/, "") : threeDigits(size);
     return (size && value < 0 ? "-" : "") + unit.replace("#", text);
   },
+  saving: (value, unit) => `${WRITERS.money(Math.abs(value), unit)} ${value < -1e-9 ? "lost" : "saved"}`,
 };
 
 /** `data-sum="from.caught -caught"` is the first at the lower handle, less the second at the threshold. */

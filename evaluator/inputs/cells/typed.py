@@ -20,7 +20,7 @@ def number(typed: object, example: str = "0.35 or 35%", likely: str | None = Non
     if isinstance(typed, Real) and not isinstance(typed, bool) and "/" not in text:
         values = [float(text)]  # through its text, so that a float32 0.7 is 0.7, as it is among the scores
     else:
-        numbers = parse_numbers(pd.Series([text]), likely="comma" if "%" in text and not likely else likely)
+        numbers = parse_numbers(pd.Series([text]), likely=_own_mark(text) if "%" in text else likely)
         if numbers.doubtful:
             readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
             raise InputError(f"{quoted(text)} could be {readings}. Type one of those.")
@@ -30,27 +30,36 @@ def number(typed: object, example: str = "0.35 or 35%", likely: str | None = Non
     return values[0]
 
 
+def _own_mark(text: str) -> str:
+    """Percentages do not come in thousands, so a mark in one is the decimal mark."""
+    return "comma" if "," in text else "point"
+
+
+def _amount_of_cases(typed: object, example: str) -> tuple[float, bool]:
+    """With whether it is whole. Cases do not come in thousandths, so 50,000 and 50.000 are the same."""
+    text = str(typed)
+    value = number(typed, example, "comma" if "." in text else "point")
+    return value, "%" not in text and value % 1 == 0
+
+
 def cases_or_share(typed: object) -> tuple[float, bool]:
     """With whether it is a number of cases, such as 100, and not a share, such as 5% or 0.05."""
-    text = str(typed)
-    # Cases do not come in thousandths, so 50,000 and 50.000 are both fifty thousand.
-    value = number(typed, "100 or 5%", None if "%" in text else "comma" if "." in text else "point")
-    is_cases = "%" not in text and value % 1 == 0
+    value, is_cases = _amount_of_cases(typed, "100 or 5%")
     if value < 0 or (value > 1 and not is_cases):
-        raise InputError(f"{quoted(text)} is neither a whole number of cases nor a share from 0% to 100%.")
+        raise InputError(f"{quoted(typed)} is neither a whole number of cases nor a share from 0% to 100%.")
     return value, is_cases
 
 
 def cases(typed: object) -> float:
-    value, is_cases = cases_or_share(typed)
-    if not is_cases:
+    value, is_cases = _amount_of_cases(typed, "100")
+    if value < 0 or not is_cases:
         raise InputError(f"{quoted(typed)} is not a whole number of cases.")
     return value
 
 
 def percentage(text: str) -> float:
     """A share, from a box that shows percentages. There 90 can only mean 90%."""
-    share = number(text, "5% or 0.05", "comma" if "," in text else "point")
+    share = number(text, "5% or 0.05", _own_mark(text))
     if 1 < share <= 100 and "%" not in text:
         return percentage(f"{text}%")
     if not 0 <= share <= 1:

@@ -76,7 +76,7 @@ def with_periods(dataset: SameKind, column: str, days: Days, unlabelled: SameKin
     periods = Periods.of(days, options.period)
     if len(periods.labels) < (1 if options.time or options.period else 2):
         return dataset
-    text = f"Column {quoted(column)} dates the rows, which are followed by {periods.unit}"
+    text = f"Column {quoted(column)} holds the dates, so results are also given by {periods.unit}"
     text += "." if isinstance(dataset, Dataset) else " once a class is set against the rest."
     if (is_undated := np.isnat(days[:size])).any():
         undated = dataset.predictions.take(is_undated).rows

@@ -1,14 +1,16 @@
 """What a table has a column for, and a figure a curve: models, splits, folds, periods, groups or labels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evaluator.notices import InputError, Option
 from evaluator.tasks import parts
+from evaluator.tasks.lineup import Lineup
 from evaluator.tasks.multilabel import MultilabelTask
 from evaluator.tasks.point import Point
 from evaluator.tasks.result import Result
 from evaluator.tasks.rule import Rule
+from evaluator.tasks.settings import View
 from evaluator.tasks.summary import model_points
 from evaluator.tasks.timeline import timeline
 
@@ -35,7 +37,7 @@ class Compared:
         if by is None:
             return cls(None, {"Estimate": point})
         if by == "model" and result.lineup:
-            return cls(by, model_points(point, result.lineup, result.settings.view))
+            return cls(by, _models(point, result.lineup, result.settings.view))
         if by == "model":
             return cls(by, {point.task.in_view: point})
         rule = Rule(point.threshold)
@@ -44,6 +46,15 @@ class Compared:
     @property
     def first(self) -> Point:
         return next(iter(self.points.values()))
+
+
+def _models(point: Point, lineup: Lineup, view: View) -> dict[str, Point]:
+    """The model in view keeps the threshold that was decided on, wherever Compare's slider was left."""
+    points = model_points(point, lineup, replace(view, held_at={}))
+    return {
+        name: Point(each.task, Rule(point.threshold)) if name == lineup.own else each
+        for name, each in points.items()
+    }
 
 
 def _parts(point: Point, by: str) -> list[parts.Part]:

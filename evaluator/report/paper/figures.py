@@ -91,6 +91,13 @@ def _curves(compared: Compared) -> Iterator[tuple[str, Point, dict[str, Any]]]:
         yield literal(name, 24) if compared.by else "", point, {"color": colour, "dash": dash, "width": 2}
 
 
+def _of_probabilities(compared: Compared) -> list[tuple[str, Point, dict[str, Any]]]:
+    """A score in points, set beside a probability, is left out."""
+    if not (curves := [curve for curve in _curves(compared) if curve[1].task.table.holds_probabilities]):
+        raise InputError("This figure needs scores that are probabilities.")
+    return curves
+
+
 def _area_curves(
     compared: Compared, area: tuple[str, str], keys: tuple[str, str], draw: Any, draw_band: Any
 ) -> list[Trace]:
@@ -170,7 +177,7 @@ def _matrix(result: Result, compared: Compared) -> go.Figure:
 
 def _calibration(result: Result, compared: Compared) -> go.Figure:
     traces = []
-    for (name, point, style), symbol in zip(_curves(compared), cycle(_SYMBOLS)):
+    for (name, point, style), symbol in zip(_of_probabilities(compared), cycle(_SYMBOLS)):
         bins = reliability(point.task.table)
         reach = {"array": bins.high - bins.observed, "arrayminus": bins.observed - bins.low}
         traces.append(
@@ -186,10 +193,8 @@ def _calibration(result: Result, compared: Compared) -> go.Figure:
 
 
 def _decision(result: Result, compared: Compared) -> go.Figure:
-    thresholds, curves = np.linspace(0, 0.99, 397), list(_curves(compared))
+    thresholds, curves = np.linspace(0, 0.99, 397), _of_probabilities(compared)
     tables = [point.task.table for _, point, _ in curves]
-    if not all(table.holds_probabilities for table in tables):
-        raise InputError("A decision curve needs scores that are probabilities.")
     traces = [
         _line(thresholds, net_benefit(point.task.table, thresholds), name or "Model", style)
         for name, point, style in curves

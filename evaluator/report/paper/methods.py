@@ -65,9 +65,11 @@ def _data(point: Point) -> Iterator[str]:
         yield f"Only rows that met these conditions were used: {'; '.join(options.where)}."
     if source.dropped:
         others = {name: each for name, each in structure.splits.items() if name not in structure.evaluated}
-        is_all = source.dropped == sum(each.predictions.rows for each in others.values())
-        which = f": the {' and '.join(others)} rows" if is_all else " [give the reasons, from the notices]"
-        yield f"That leaves out {formats.plural(source.dropped, 'row')}{which}."
+        aside = sum(each.predictions.rows for each in others.values())
+        which = [f"{formats.plural(aside, 'row')} of the {' and '.join(others)} split"] if aside else []
+        if unusable := source.dropped - aside:
+            which.append(f"{formats.plural(unusable, 'row')} [give the reasons, from the notices]")
+        yield f"That leaves out {' and '.join(which)}."
     if options.per_subject:
         score = "highest" if options.per_subject == "max" else "mean"
         yield f"Each subject was one case, with the {score} of its scores."

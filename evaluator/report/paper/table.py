@@ -106,15 +106,11 @@ def _against_the_first(lineup: Lineup) -> dict[str, dict[str, str]]:
             "AUC difference": _estimate(
                 formats.decimal, -found.value.item(), -found.high.item(), -found.low.item()
             ),
-            "P value": _p_value(found.p_corrected.item()),
+            "P value": formats.p_value(found.p_corrected.item()),
         }
         for found in compare_areas(lineup.contest, "roc_auc").differences
         if found.a == 0
     }
-
-
-def _p_value(p: float) -> str:
-    return formats.UNDEFINED if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _notes(result: Result, compared: Compared) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""95% intervals for the calibration intercept and slope. See docs/recalibrating.md."""
+"""95% intervals for the calibration intercept and slope. See docs/methods.md."""
 
 from dataclasses import dataclass
 from typing import Self

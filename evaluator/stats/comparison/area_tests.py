@@ -1,4 +1,4 @@
-"""Whether models differ in ROC AUC or average precision. See docs/methods-comparison.md."""
+"""Whether models differ in ROC AUC or average precision. See docs/methods.md."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Whether models differ in how many calls they get right. See docs/methods-comparison.md."""
+"""Whether models differ in how many calls they get right. See docs/methods.md."""
 
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -121,6 +121,8 @@ class Calls:
             variances = (np.array(apart) + 2 * held[0].case ** 2) / held[0].total ** 2
         else:
             variances = np.array([held[a].variance + held[b].variance for a, b in contest.pairs])
+        # Tied scores can keep a model short of the target. What it would do at the target is not known.
+        variances = variances + [(2 * (held[a].value - held[b].value)) ** 2 for a, b in contest.pairs]
         reach = 2 * np.sqrt(variances.mean(0))
         pinned = () if hold == "flagged" else METRICS[hold].denominator
 

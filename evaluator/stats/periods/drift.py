@@ -1,4 +1,4 @@
-"""Whether the prevalence or either class's scores changed over time. See docs/rows.md.
+"""Whether the prevalence or either class's scores changed over time. See docs/methods.md.
 
 The test uses no threshold of the user's, so its answer can govern how one is chosen.
 """

@@ -1,4 +1,4 @@
-"""95% intervals for figures read off the ROC curve. See docs/few-false-alarms.md."""
+"""95% intervals for figures read off the ROC curve. See docs/methods.md."""
 
 from dataclasses import dataclass
 from typing import Self

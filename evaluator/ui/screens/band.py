@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from evaluator import formats
 from evaluator.notices import InputError
 from evaluator.stats.choice.band_search import BandChoice
 from evaluator.stats.thresholds import short_threshold
@@ -14,7 +15,8 @@ from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.rule import Rule
 from evaluator.ui.screens.goal import BAND_KINDS, remember_goal, start_of
 from evaluator.ui.session.visitor import Visitor
-from evaluator.ui.widgets.fields import bound
+from evaluator.ui.widgets.fields import bound, of_view
+from evaluator.ui.widgets.text import say
 
 #: Any data can meet this, if not the usual requirement on each side.
 _ALWAYS_MET = "reviewed and recall>=99% and specificity>=99%"
@@ -27,6 +29,25 @@ def switch(visitor: Visitor) -> None:
         "Medicine calls this rule-out and rule-in.",
         **bound("review-band", visitor.has_band, partial(_turn, visitor)),
     )
+
+
+def cut_choice(visitor: Visitor) -> None:
+    """For a view with one slider, which of a band's two cuts that is."""
+    if visitor.rule.review_from is not None:
+        st.segmented_control(
+            "Cases that count as flagged",
+            (False, True),
+            format_func={False: "Flagged: acted on", True: "Acted on or reviewed"}.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **of_view(visitor, "at_review"),
+        )
+
+
+def say_it_is_left_out(visitor: Visitor) -> None:
+    if (lower := visitor.rule.review_from) is not None:
+        text = f"Cases in the review band, from {formats.exact(lower)}, count as not flagged here."
+        say(f"{text} Decide, Diagnose and Present follow both cuts.", "quiet")
 
 
 def _turn(visitor: Visitor, on: bool) -> None:

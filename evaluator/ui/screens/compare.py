@@ -15,7 +15,7 @@ from evaluator.stats.checks import looks_inverted
 from evaluator.stats.comparison.matching import Hold
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.lineup import MAX_MODELS, Lineup, entrants, is_demo, two_class_view
-from evaluator.ui.screens import rival_upload
+from evaluator.ui.screens import band, rival_upload
 from evaluator.ui.screens.assumptions import numeric_columns
 from evaluator.ui.session import links
 from evaluator.ui.session.loading import add_scores
@@ -72,6 +72,7 @@ def show(visitor: Visitor) -> None:
             explain(notice, "warning")
         _offer_reversals(visitor, lineup, offered)
     _board(visitor, lineup, hold, target)
+    band.say_it_is_left_out(visitor)
     rate_limit(visitor)
 
 

@@ -52,8 +52,8 @@ def _open(name: str) -> None:
     st.query_params["lesson"] = name
 
 
-def _step_to(name: str) -> None:
-    _open(name)
+def step(start: str, by: int) -> None:
+    _open(_ORDER[_ORDER.index(start) + by])
     st.session_state["has-stepped"] = True
 
 
@@ -87,10 +87,11 @@ def about(name: str, *facts: str, notices: Sequence[Notice] = ()) -> None:
 
 def back_and_next(name: str) -> None:
     place = _ORDER.index(name)
-    for label, other in (("← Back", place - 1), ("Next →", place + 1)):
+    for label, by in (("← Back", -1), ("Next →", 1)):
         st.button(
             label,
-            on_click=lambda other=other: _step_to(_ORDER[other]),
-            disabled=not 0 <= other < len(_ORDER),
-            type="primary" if other > place and name in progress().done else "secondary",
+            on_click=step,
+            args=(name, by),
+            disabled=not 0 <= place + by < len(_ORDER),
+            type="primary" if by > 0 and name in progress().done else "secondary",
         )

@@ -41,7 +41,13 @@ def show(visitor: Visitor, task: BinaryTask) -> None:
     rule = task.rule_of(choice) if isinstance(choice, Choice) else None
     recommended = (rule.threshold, rule.review_from) if rule else None
     build = partial(band_board if visitor.has_band else decide_board, task, choice=choice, outlook=expected)
-    mount.threshold_board(visitor, "decide", build, visitor.has_band, choice, bool(known), on_move=move)
+    pressed = mount.threshold_board(
+        visitor, "decide", build, visitor.has_band, choice, bool(known), on_move=move
+    )
+    # Pressed straight after typing, the button still held the earlier goal's answer.
+    if pressed and rule and rule.cuts != visitor.rule.cuts:
+        move(rule.threshold, rule.review_from)
+        st.rerun()
     if isinstance(choice, Choice) and not known:
         # The board is on its way to the browser already, and its slider needs nothing more from Python.
         known.append(expected_of(task, choice))

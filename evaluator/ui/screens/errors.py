@@ -48,7 +48,9 @@ def show(visitor: Visitor, task: BinaryTask) -> None:
     left, right = columns()
     dataset = task.dataset
     with left:
-        if pressed := mount.threshold_board(visitor, "errors", partial(errors_board, task)):
+        if pressed := mount.threshold_board(
+            visitor, "errors", partial(errors_board, task), at_review=visitor.view.at_review
+        ):
             visitor.look(listed=pressed)
     with right:
         if dataset.source.rows is None or dataset.source.lines:
@@ -82,7 +84,7 @@ def outline(emitted: str) -> None:
 
 
 def _outcomes(visitor: Visitor, task: BinaryTask, chosen: str) -> None:
-    dataset, threshold = task.dataset, visitor.threshold
+    dataset, threshold = task.dataset, visitor.diagnosed_cut
     predictions = dataset.predictions
 
     def build() -> Cases:
@@ -103,12 +105,12 @@ def _outcomes(visitor: Visitor, task: BinaryTask, chosen: str) -> None:
 
 def _between_thresholds(visitor: Visitor, task: BinaryTask, toolbar: DeltaGenerator) -> None:
     start = _start(visitor, toolbar, "From threshold", task.in_view, task.default_rule.threshold)
-    if start == visitor.threshold:
+    if start == visitor.diagnosed_cut:
         say("The two thresholds are the same. Move the slider to see which cases change sides.", "info")
         return
     predictions = task.dataset.predictions
     before, after = (
-        _Side(f"At {formats.exact(cut)}", predictions, cut) for cut in (start, visitor.threshold)
+        _Side(f"At {formats.exact(cut)}", predictions, cut) for cut in (start, visitor.diagnosed_cut)
     )
     _flips(visitor, task.dataset, before, after, {"Score": predictions})
 
@@ -138,7 +140,9 @@ def _between_models(visitor: Visitor, task: BinaryTask, toolbar: DeltaGenerator)
     usual = visitor.remember(("like", shared), lambda: _like_threshold(task, shared.models[other]))
     start = _start(visitor, toolbar, "At its threshold", other, usual)
     before = _Side(f"{other} at {formats.exact(start)}", shared.models[other], start)
-    after = _Side(f"{own} at {formats.exact(visitor.threshold)}", shared.models[own], visitor.threshold)
+    after = _Side(
+        f"{own} at {formats.exact(visitor.diagnosed_cut)}", shared.models[own], visitor.diagnosed_cut
+    )
     _flips(visitor, shared, before, after, {f"Score of {name}": shared.models[name] for name in (other, own)})
 
 

@@ -48,9 +48,11 @@ def show(visitor: Visitor, task: BinaryTask, toolbar: DeltaGenerator) -> None:
         help="The report and the saved settings take one split. The report then names its groups.",
         **bound("reported", visitor.settings.read.group == column, report),
     )
-    mount.threshold_board(visitor, "groups", partial(groups_board, task, column), column)
+    mount.threshold_board(
+        visitor, "groups", partial(groups_board, task, column), column, at_review=visitor.view.at_review
+    )
 
-    predictions, threshold = task.dataset.predictions, visitor.threshold
+    predictions, threshold = task.dataset.predictions, visitor.diagnosed_cut
     groupings = slice_groupings(source)
     search = visitor.remember(("slices", threshold), lambda: worst_slices(predictions, threshold, groupings))
     searched = f"{formats.plural(search.tests, 'test')} in {formats.plural(len(groupings), 'column')}"
@@ -71,6 +73,6 @@ def show(visitor: Visitor, task: BinaryTask, toolbar: DeltaGenerator) -> None:
         if not search.tests:
             say("No slice has enough cases to be tested.")
         elif not search.worst:
-            say("No slice does worse than chance would explain.")
+            say("No group of cases does clearly worse than the rest.")
         more = len(search.worst) - _MOST_SUGGESTED
         say(f"{f'And {more:,} more. ' if more > 0 else ''}Searched{at}, allowing for {searched}.", "quiet")

@@ -158,6 +158,8 @@ def _play(lesson: Lesson, taught: _Taught, key: str, at: Position) -> None:
     match (emitted or "").split():
         case ["done"]:
             progress.done.add(lesson.name)
+        case ["next"]:
+            course.step(lesson.name, 1)
         case ["scene", number]:
             progress.scenes[key] = int(number)
         case ["pick", *values]:

@@ -16,7 +16,10 @@ from evaluator.views.diagnose.time_board import time_board
 def show(visitor: Visitor, line: Timeline) -> None:
     goal = visitor.settings.goal
     wanted = shares_at_threshold(parse_goal(goal), visitor.settings.scenario) if goal else ()
-    mount.threshold_board(visitor, "time", partial(time_board, line, wanted), wanted)
+    lower = visitor.rule.review_from
+    mount.threshold_board(
+        visitor, "time", partial(time_board, line, wanted, review_from=lower), wanted, lower
+    )
 
 
 def offer_recent_rows(visitor: Visitor) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from evaluator.board.stops import threshold_label
+from evaluator.report.decision import decision
 from evaluator.tasks.aim import Aim
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.words import LONGEST_NAME, MOST_OPTIONS, Options, inflected
@@ -35,15 +36,31 @@ def show(visitor: Visitor, task: BinaryTask) -> None:
     settings, rule = visitor.settings, visitor.rule
     aim, is_tuned = Aim.of(task, settings), bool(rule.tuned_for) and task.flatters(rule)
     if visitor.has_band:
-        cuts = rule.cuts if is_tuned else ()
-        banded = partial(present_band_board, task, settings.words, tuned=cuts, aim=aim)
-        mount.threshold_board(visitor, "present", banded, "band", settings.words, cuts, aim)
-        return
-    tuned = rule.threshold if is_tuned else None
-    build = partial(present_board, task, settings.words, settings.options, tuned=tuned, aim=aim)
-    mount.threshold_board(
-        visitor, "present", build, settings.words, tuple(settings.options.items()), tuned, aim
+        build = partial(present_band_board, tuned=rule.cuts if is_tuned else ())
+    else:
+        build = partial(present_board, tuned=rule.threshold if is_tuned else None)
+    depends_on = (
+        visitor.has_band,
+        settings.words,
+        tuple(settings.options.items()),
+        build.keywords["tuned"],
+        aim,
     )
+    mount.threshold_board(
+        visitor, "present", partial(build, task, settings.words, settings.options, aim=aim), *depends_on
+    )
+
+
+def all_together(visitor: Visitor) -> None:
+    """Many classes or labels have no picture, so this is the report's opening."""
+    found = visitor.remember(
+        ("decision", visitor.rule, visitor.settings.budget), lambda: decision(visitor.result)
+    )
+    with st.container(border=True, key="card-decision"):
+        say(found.headline, "title")
+        for sentence in (*found.expect, *found.why):
+            say(sentence)
+    say(f"The report and exports cover every {visitor.task.part}. To present one, pick it above.", "quiet")
 
 
 def words(visitor: Visitor, task: BinaryTask) -> None:
@@ -103,13 +120,19 @@ def options(visitor: Visitor, task: BinaryTask) -> None:
             )
             st.form_submit_button("Pin", type="primary", on_click=_pin, args=(visitor,))
         aim = Aim.of(task, visitor.settings)
-        if aim and (advised := aim.recommended) is not None and advised not in pinned.values():
+        if (
+            aim
+            and not visitor.has_band
+            and (advised := aim.recommended) is not None
+            and advised not in pinned.values()
+        ):
             st.button(
                 f"Pin the recommended {threshold_label(advised, task.table)}",
                 on_click=_set_options,
                 args=(visitor, {**pinned, _free_name(pinned, "Recommended", "Recommended"): advised}),
             )
-        say("The first option is the one that the others are set against.", "quiet")
+        others = "the review band is" if visitor.has_band else "the others are"
+        say(f"The first option is the one that {others} set against.", "quiet")
 
 
 def _reword(visitor: Visitor, name: str, word: str) -> None:

@@ -128,6 +128,10 @@ class Visitor:
         return self.rule.threshold
 
     @property
+    def diagnosed_cut(self) -> float:
+        return self.rule.cuts[0] if self.view.at_review else self.threshold
+
+    @property
     def rivals(self) -> dict[AnyDataset, Dataset]:
         """The other models that answer the question in view: each as it was added, and as it is compared."""
         if (task := self.binary) is None:

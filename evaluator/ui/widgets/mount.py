@@ -100,8 +100,9 @@ def threshold_board(
     build: Callable[[Sequence[float], bool | None], Board],
     *depends_on: Hashable,
     on_move: Callable[..., None] | None = None,
+    at_review: bool = False,
 ) -> str | None:
-    """A board whose control is the visitor's threshold.
+    """A board whose control is the visitor's threshold, or with `at_review` the start of any review band.
 
     `build` takes the thresholds that must be stops, and whether the axis is stretched. It is called again
     only when the task, the axis or `depends_on` changes, or the board lacks the threshold.
@@ -112,4 +113,12 @@ def threshold_board(
         visitor, (name, stretched, *depends_on), rule.cuts, lambda: build(include, stretched)
     )
     key = f"{name}-board-{visitor.edition}"
+    if at_review and rule.review_from is not None:
+        return show(
+            packed,
+            key,
+            rule.review_from,
+            lambda to: visitor.move(max(visitor.threshold, to), to),
+            typed.number,
+        )
     return show(packed, key, rule.threshold, on_move or visitor.move, typed.number, rule.review_from)

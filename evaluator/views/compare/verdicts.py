@@ -9,8 +9,6 @@ from evaluator import formats
 from evaluator.board.format import Frames
 from evaluator.stats.comparison.differences import Comparison, Verdict
 
-_SMALLEST_P = 0.001
-
 
 def verdict_words(verdict: Verdict, names: Sequence[str]) -> str:
     if verdict.leader is None:
@@ -23,8 +21,7 @@ def verdict_words(verdict: Verdict, names: Sequence[str]) -> str:
 def p_words(p: float) -> str:
     if math.isnan(p):
         return "too few cases to test"
-    # Rounded down, so that a finding never reads as 0.05.
-    return f"p < {_SMALLEST_P}" if p < _SMALLEST_P else f"p = {math.floor(p * 1000) / 1000:.3f}"
+    return "p < 0.001" if p < 0.001 else f"p = {formats.p_value(p)}"
 
 
 def verdict_frames(

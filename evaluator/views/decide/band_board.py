@@ -33,7 +33,12 @@ def band_board(
     one_cut = one_cut_for(task, chosen) if task.scenario.has_costs else None
 
     frames = count_frames(counts) | cost_frames(task.costs, stops, one_cut)
-    frames |= {"n_tp": counts.tp, "n_fp": counts.fp, "share": share, "work": (share * volume).round(6)}
+    frames |= {
+        "n_tp": counts.tp,
+        "n_fp": counts.fp,
+        "share": share,
+        "work": (share * volume).round(0 if volume >= 1000 else 6),
+    }
     frames |= metric_texts(counts, ("npv", "recall", "precision", "specificity"))
     answer = None
     if chosen:

@@ -1,18 +1,21 @@
 """Over time: each period's figures along the slider, and whether the threshold held."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from evaluator import formats
 from evaluator.board.format import Board, Frames
 from evaluator.stats.arrays import Floats
+from evaluator.stats.choice.band import cost_parts
 from evaluator.stats.choice.goals import Requirement
+from evaluator.stats.groups.gaps import FEWEST_CASES
 from evaluator.stats.metrics import METRICS
-from evaluator.tasks.timeline import Timeline
+from evaluator.tasks.timeline import Timeline, lower_cuts
 from evaluator.views.panels import Panels, count_frames
 from evaluator.views.render import board
 
@@ -34,6 +37,8 @@ class _Series:
     write: Callable[[float], str] = formats.percent
     #: Whether its axis runs from 0 to 100%, rather than to fit the values.
     is_fixed: bool = False
+    #: Whether it also counts the rows that have no label yet.
+    is_workload: bool = False
 
 
 def most_stops(line: Timeline) -> int:
@@ -45,7 +50,9 @@ def time_board(
     wanted: Sequence[Requirement],
     include: Iterable[float] = (),
     stretched: bool | None = None,
+    review_from: float | None = None,
 ) -> Board:
+    """With `review_from`, the figures are of the whole policy, whose threshold the slider moves."""
     task, starts = line.task, line.periods.starts
     panels = Panels.of(task, include, stretched, most_stops(line))
     thresholds = panels.control.values
@@ -55,8 +62,8 @@ def time_board(
     places = (days + margin) / (days[-1] + 2 * margin)
     listed = range(len(starts))[-_MOST_LISTED:]
 
-    series = _series(line, thresholds, goals)
-    frames = count_frames(panels.counts) | {"verdict": line.verdicts(thresholds, wanted)}
+    series = _series(line, thresholds, review_from, goals)
+    frames = count_frames(panels.counts) | {"verdict": line.verdicts(thresholds, wanted, review_from)}
     for each in series:
         frames |= _chart_frames(each, places, goals.get(each.key))
         frames |= _text_frames(each, listed)
@@ -72,32 +79,60 @@ def time_board(
         series=series,
         goals=goals,
         listed=listed,
+        latest={each.key: _latest(line, listed, each) for each in series},
+        review_from=review_from,
         box=f"0 0 {WIDTH} {HEIGHT}",
         ticks={line.parts[n].label: round(float(places[n]), 4) for n in ticks},
         changed=changed and (places[changed[0]] - half, places[changed[-1]] + half),
     )
 
 
-def _series(line: Timeline, thresholds: Floats, required: Iterable[str]) -> list[_Series]:
-    periods, scenario = range(len(line.parts)), line.task.scenario
+def _latest(line: Timeline, listed: range, series: _Series) -> int:
+    """The last period with enough cases to head a chart."""
+
+    def cases(period: int) -> float:
+        waiting = line.unlabelled[period] if series.is_workload else None
+        return min(line.parts[period].table.total + (waiting.total if waiting else 0), FEWEST_CASES)
+
+    return max(reversed(listed), key=cases)
+
+
+def _series(
+    line: Timeline, thresholds: Floats, review_from: float | None, required: Iterable[str]
+) -> list[_Series]:
+    periods, scenario, lower = range(len(line.parts)), line.task.scenario, lower_cuts(thresholds, review_from)
 
     def stacked(figures: Callable[[int], object]) -> Floats:
         return np.array([figures(period) for period in periods]).swapaxes(0, 1)
 
-    def rate(key: str, name: str = "", meaning: str = "") -> _Series:
-        figures, metric = stacked(lambda period: line.figures(period, key, thresholds)), METRICS[key]
-        return _Series(
-            key, name or metric.name, meaning or metric.meaning, figures, is_fixed=key != "flagged"
+    def rate(key: str, cuts: Floats = thresholds, **wording: Any) -> _Series:
+        figures, metric = stacked(lambda period: line.figures(period, key, cuts)), METRICS[key]
+        usual = _Series(
+            key, metric.name, metric.meaning, figures, is_fixed=key != "flagged", is_workload=key == "flagged"
         )
+        return replace(usual, **wording)
 
     def cost(period: int) -> Floats:
-        part = line.parts[period]
+        part, figures = line.parts[period], np.full((3, len(thresholds)), np.nan)
         if not len(part.table):
-            return np.full((3, len(thresholds)), np.nan)
-        costs, scale = part.task.costs, volume / scenario.volume_of(part.table)
-        return np.asarray(scale * np.array([costs.at(thresholds), *costs.interval(thresholds)]))
+            return figures
+        costs = part.task.costs
+        if review_from is None:
+            figures[:] = costs.at(thresholds), *costs.interval(thresholds)
+        else:  # whose interval would take a pass over the rows at every stop
+            figures[0] = cost_parts(costs, lower)[0] + cost_parts(costs, thresholds)[1]
+        return np.asarray(figures * volume / scenario.volume_of(part.table))
 
-    found = [rate("recall"), rate("precision"), rate("flagged", "Workload", "Cases flagged")]
+    workload = rate("flagged", name="Workload", meaning="Cases flagged")
+    found = [rate("recall"), rate("precision"), workload]
+    if review_from is not None:
+        # Each limit is set against the other cut's far one, which errs on the wide side.
+        reviewed = (rate("flagged", lower).figures - workload.figures[[0, 2, 1]]).clip(0)
+        found = [
+            rate("recall", lower, meaning="Positives acted on or reviewed"),
+            rate("precision", meaning="Actions that are right"),
+            replace(workload, key="reviewed", meaning="Cases reviewed", figures=reviewed),
+        ]
     drawn = {each.key for each in found}
     found += [rate(key) for key in required if key not in drawn]
     if scenario.has_costs:

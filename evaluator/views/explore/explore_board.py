@@ -30,7 +30,7 @@ def explore_board(task: BinaryTask, include: Iterable[float] = (), stretched: bo
     frames = panels.frames(METRICS) | interval_frames(table, control.values, METRICS)
     frames |= across_frames(parts, control.values, HEADLINE) if parts else {}
     if table.has_both_classes:
-        trivial = f"Flagging {'all' if table.prevalence > 0.5 else 'none'} is no worse"
+        trivial = f"No better than flagging {'all' if table.prevalence > 0.5 else 'none'}"
         notes = np.where(no_better_than_majority(panels.counts), trivial, frames["accuracy_note"])
         frames["accuracy_note"] = notes.tolist()
     views = tails = None

@@ -36,6 +36,7 @@ def choice_board(task: MultilabelTask, in_use: Rule, advised: LabelRules, settin
         origin=label_advice.origin(task, advised, settings),
         outcome=label_advice.outcome(task.any_label(task.fired(advised))),
         expectation=label_advice.expectation(found),
+        has_estimate=bool(found["expected"]),
         is_in_use=now == advised.by_label,
         rows=rows,
         more=len(task.names) - len(rows),

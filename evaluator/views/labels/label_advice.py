@@ -16,13 +16,12 @@ def origin(task: MultilabelTask, rule: Rule, settings: Settings) -> str:
     if not tuned:
         return "No goal went into the thresholds: they are the usual start, or were set by hand."
     goals = {own.tuned_for for own in tuned.values()}
+    within = "one budget" if settings.budget is None else formats.percent(settings.budget)
+    aim = f"to catch the most within {within} of clean cases flagged"
     if len(goals) > 1:
-        aim = "each for its own goal"
+        aim = f"some for goals of their own, and the rest {aim}" if None in goals else "each for its own goal"
     elif goal := goals.pop():
         aim = f"each for {parse_goal(goal).name}"
-    else:
-        within = "one budget" if settings.budget is None else formats.percent(settings.budget)
-        aim = f"to catch the most within {within} of clean cases flagged"
     is_ours = any(task.labels[name].tuning.flatters(own) for name, own in tuned.items())
     rows = "this data" if task.flatters(rule) else "the validation rows" if is_ours else "other data"
     which = "The" if len(tuned) == len(task.names) else f"{len(tuned):,} of the"
@@ -37,7 +36,13 @@ def _with_range(value: float, low: float, high: float) -> str:
 def outcome(point: Point) -> str:
     """`point` is that of any label firing."""
     recall, alarms = (_with_range(getattr(point, key), *point.interval(key)) for key in _TOLD)
-    return f"On this data they catch {recall} of cases with a label, and flag {alarms} of clean ones."
+    flagged = (
+        f"{formats.plural(point.tp + point.fp, 'case')} in all, which is {formats.percent(point.flagged)}"
+    )
+    return (
+        f"On this data they catch {recall} of cases with a label, and flag {alarms} of clean ones. "
+        f"They flag {flagged}."
+    )
 
 
 def expectation(choice: Summary) -> str:

@@ -26,7 +26,7 @@ from evaluator.views.render import board
 PAGE = 20
 HEADLINE = ("micro_f1", "macro_f1", "hamming_loss", "subset_accuracy")
 RATES = ("precision", "recall", "f1")
-_ANY_LABEL = ("recall", "false_alarm_rate", "precision")
+_ANY_LABEL = ("recall", "false_alarm_rate", "precision", "flagged")
 _SHARED_STOPS, _OWN_STOPS, _CAUSES = 200, 300, 4
 
 

@@ -75,5 +75,5 @@ LESSON = Lesson(
     "The harmonic mean stays near the smaller of two numbers, so F1 is high only when both are. "
     "Precision 1 with recall near 0 gives an F1 near 0, where a plain average gives 0.5.",
     _teach,
-    terms=("harmonic mean", "undefined"),
+    terms=("harmonic mean", "undefined precision"),
 )

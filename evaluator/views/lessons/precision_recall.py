@@ -53,5 +53,5 @@ LESSON = Lesson(
     "Precision starts from what the model flagged, and asks how much of it is right. "
     "Recall starts from what is really there, and asks how much of it was found.",
     _teach,
-    terms=("undefined",),
+    terms=("undefined precision",),
 )

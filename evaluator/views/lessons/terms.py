@@ -6,7 +6,7 @@ TERMS = {
     "recall": "the share of positive cases that are flagged",
     "scikit-learn": "the Python library that most people work these out with",
     "prevalence": "the share of all cases that are positive",
-    "undefined": "what precision is when nothing is flagged, as 0/0 has no value",
+    "undefined precision": "when nothing is flagged it is 0/0, which has no value",
     "harmonic mean": "twice the product of two numbers, divided by their sum",
     "average precision": "the area under the curve of precision against recall, or AP",
     "ROC": "receiver operating characteristic, a name left over from radar",

@@ -10,10 +10,11 @@ from evaluator.stats.choice.band import Band
 from evaluator.tasks.aim import Aim
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.review import one_cut_for
-from evaluator.tasks.words import Words, counted
+from evaluator.tasks.words import Options, Words, counted
 from evaluator.views.band import cost_frames, money_unit
 from evaluator.views.panels import Panels
 from evaluator.views.present.crowd import Crowd
+from evaluator.views.present.gains import Baseline
 from evaluator.views.present.present_board import crowd_board, prices
 from evaluator.views.prices import reviewers
 
@@ -38,6 +39,7 @@ def band_expectation(crowd: Crowd, words: Words, band: Band) -> str:
 def present_band_board(
     task: BinaryTask,
     words: Words,
+    options: Options,
     include: Iterable[float] = (),
     stretched: bool | None = None,
     tuned: tuple[float, ...] = (),
@@ -51,6 +53,8 @@ def present_band_board(
     frames = cost_frames(task.costs, stops, one_cut)
     frames |= {"n_tp": counts.tp, "n_fp": counts.fp, "n_flagged": counts.tp + counts.fp}
     frames["untuned"] = ~np.isin(stops, tuned)
+    if (today := Baseline.of(crowd, words, options)) and today.cost is not None:
+        frames["today"] = [today.cost]
     if aim:
         frames |= {"there": aim.is_at(aim.recommended, stops), "there_too": aim.is_at(aim.review_from, stops)}
     return crowd_board(
@@ -64,4 +68,5 @@ def present_band_board(
         money=money_unit(task.scenario.currency),
         has_one_cut=one_cut is not None,
         aim=aim,
+        today=today,
     )

@@ -16,7 +16,7 @@ from evaluator.tasks.binary import BinaryTask
 #: A round number of cases holds at least this many of the rarer class, so that rounding hides little.
 _FEWEST = 50
 _FEWEST_OF_A_VOLUME = 2
-_RATES = {"tp": "recall", "fp": "false_alarm_rate"}
+RATES = {"tp": "recall", "fp": "false_alarm_rate"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,7 @@ class Crowd:
 
     def at(self, thresholds: ArrayLike) -> Counts:
         counts = self.task.table.at(thresholds)
-        tp, fp = (
-            np.floor(getattr(counts, cell) * self.size / self.task.table.total + 0.5) for cell in _RATES
-        )
+        tp, fp = (np.floor(getattr(counts, cell) * self.size / self.task.table.total + 0.5) for cell in RATES)
         # Where nothing is missed, rounding must not invent a miss.
         tp = np.where(counts.fn, np.minimum(tp, self.positives), self.positives)
         fp = np.where(counts.tn, np.minimum(fp, self.negatives), self.negatives)
@@ -61,6 +59,6 @@ class Crowd:
         if cell == "fn":
             fewest, most = self.likely("tp", thresholds)
             return self.positives - most, self.positives - fewest
-        low, high = metric_interval(self.task.table, _RATES[cell], thresholds)
+        low, high = metric_interval(self.task.table, RATES[cell], thresholds)
         whole, shown = self.positives if cell == "tp" else self.negatives, getattr(self.at(thresholds), cell)
         return np.fmin(np.floor(low * whole), shown), np.fmax(np.ceil(high * whole), shown)

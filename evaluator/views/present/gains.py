@@ -1,11 +1,12 @@
 """What a threshold gains and gives up against today's, in the audience's own words."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from evaluator.board.stops import threshold_label
-from evaluator.formats import money
+from evaluator.formats import money, saving
 from evaluator.stats.arrays import Floats
 from evaluator.tasks.words import Options, Words, counted, inflected
 from evaluator.views.present.crowd import Crowd
@@ -29,6 +30,25 @@ class Pinned:
     result: str
     #: Against the first option.
     change: Change
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The first option, which is one threshold, for a review band to be set against."""
+
+    sentence: str
+    #: None where nothing has a price.
+    cost: float | None
+
+    @classmethod
+    def of(cls, crowd: Crowd, words: Words, options: Options) -> Self | None:
+        if not options:
+            return None
+        (name, threshold), task = next(iter(options.items())), crowd.task
+        counts, label = crowd.at(threshold), threshold_label(threshold, task.table)
+        missed, alarms = counted(float(counts.fn), words.positive), counted(float(counts.fp), "false alarm")
+        cost = float(task.costs.at(threshold)) if task.scenario.has_costs else None
+        return cls(f"{name} (threshold {label}) misses {missed}, with {alarms}.", cost)
 
 
 def gains(crowd: Crowd, words: Words, options: Options, thresholds: Floats) -> list[str]:
@@ -65,7 +85,7 @@ def _changes(crowd: Crowd, words: Words, today: float, thresholds: Floats) -> li
         parts = [
             (caught, f"{_more(caught, words.positive)} caught"),
             (-alarms, _more(alarms, "false alarm")),
-            (saved, f"{money(abs(saved), currency)} {'saved' if saved > 0 else 'lost'}"),
+            (saved, saving(saved, currency)),
         ]
         found.append(
             Change([text for gain, text in parts if gain > 0], [text for gain, text in parts if gain < 0])

@@ -12,12 +12,14 @@ from evaluator import formats
 from evaluator.board.format import Board, Frames
 from evaluator.board.stops import threshold_label
 from evaluator.formats import money
-from evaluator.stats.arrays import Floats, ratio
+from evaluator.stats.arrays import Floats
+from evaluator.stats.metrics import METRICS
 from evaluator.tasks.aim import Aim
 from evaluator.tasks.binary import BinaryTask
+from evaluator.tasks.timeline import timeline
 from evaluator.tasks.words import Options, Words, counted, inflected
 from evaluator.views.panels import Panels, count_frames, from_to
-from evaluator.views.present.crowd import Crowd
+from evaluator.views.present.crowd import RATES, Crowd
 from evaluator.views.present.gains import gains, pinned
 from evaluator.views.prices import assumptions
 from evaluator.views.render import board
@@ -70,8 +72,8 @@ def present_board(
         )
     if has_gain := bool(options) or task.scenario.has_costs:
         frames["gain"] = gains(crowd, words, options, stops)
-    for cell, whole in {"tp": crowd.positives, "fp": crowd.negatives}.items():
-        portion = ratio(getattr(counts, cell), whole)
+    for cell, rate in RATES.items():
+        portion = METRICS[rate].compute(panels.counts)  # as on the other pages, and not of the rounded counts
         frames[f"portion_{cell}"] = formats.each(formats.percent, portion)
         frames[f"portion_{cell}_at"] = portion.round(3)
     return crowd_board(
@@ -103,6 +105,11 @@ def crowd_board(
         frames[f"likely_{cell}"] = from_to(
             *(formats.each(formats.count, end) for end in crowd.likely(cell, stops))
         )
+    context["lately"] = None
+    if (line := timeline(crowd.task)) and line.drift and line.lately.table.has_both_classes:
+        context["lately"] = line.lately.label
+        recall = METRICS["recall"].compute(line.lately.table.at(stops))
+        frames["missed_lately"] = formats.each(formats.count, (crowd.positives * (1 - recall)).round())
     blocks = _blocks(crowd, words, stops, unit)
     return board(
         template, panels.control, frames, words=words, crowd=crowd, unit=unit, blocks=blocks, **context
