@@ -153,11 +153,10 @@ def measure(browser: Browser, name: str, runs: int, commands: bool) -> dict[str,
         return times | (in_the_terminal(arguments, Path(folder)) if recipe and commands else {})
 
 
-def worst_at_a_million(columns: dict[str, dict[str, float]], action: str) -> str:
-    """Over the demo's time, or over that of 100 rows for a control that the demo lacks."""
-    small = columns.get("Demo", {}).get(action) or columns.get("100", {}).get(action)
-    large = [times[action] for name, times in columns.items() if name.startswith("1M") and action in times]
-    return f"{max(large) / small:.1f}x" if small and large and "`" not in action else ""
+def growth(columns: dict[str, dict[str, float]], action: str) -> str:
+    """From 100k rows to 10M. Not for the commands, which are mostly the reading of the file."""
+    small, large = (columns.get(name, {}).get(action) for name in ("100k", "10M"))
+    return f"{large / small:.1f}x" if small and large and "`" not in action else ""
 
 
 @click.command(help=f"Times the inputs named, or all of them: {', '.join(INPUTS)}.")
@@ -171,7 +170,7 @@ def main(names: tuple[str, ...], runs: int, commands: bool) -> None:
     print_table(
         {"Seconds": action}
         | {name: f"{times[action]:.2f}" if action in times else "" for name, times in columns.items()}
-        | {"Worst 1M over demo": worst_at_a_million(columns, action)}
+        | {"10M over 100k": growth(columns, action)}
         for action in actions
     )
 
