@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evaluator.inputs.cells.text import TEXT
 from evaluator.inputs.examples import demo
 from evaluator.stats.predictions import Predictions
 from evaluator.views.diagnose.cases import PAGE, Cases, cases_html, demo_case_html, outcome_column
@@ -101,3 +102,15 @@ def test_a_float32_or_a_number_in_full_is_found_as_it_is_written():
         [0],
         [0],
     ]
+
+
+def test_text_in_many_chunks_is_listed_and_searched_in_the_lists_own_order():
+    notes = pd.Series(
+        [None if number % 7 == 0 else f"Note {number % 50}" for number in range(300)], dtype=TEXT
+    )
+    rows = pd.DataFrame({"note": pd.concat([notes[start : start + 40] for start in range(0, 300, 40)])})
+    positions = np.random.default_rng(0).permutation(300)[:200]
+    cases = Cases.of(rows, {}, positions)
+    assert cases.table().note.fillna("").tolist() == notes[positions].fillna("").tolist()
+    assert numbers(cases.matching("TE 4")) == [row for row in positions if "te 4" in str(notes[row])]
+    assert numbers(cases.matching("12")) == [row for row in positions if "12" in f"{row} {notes[row]}"]

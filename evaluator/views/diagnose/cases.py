@@ -12,11 +12,12 @@ import pyarrow as pa
 
 from evaluator import formats
 from evaluator.inputs.cells.numbers import parse_numbers
-from evaluator.inputs.cells.text import TEXT, as_pandas
+from evaluator.inputs.cells.text import TEXT, as_arrow, as_pandas, is_text
 from evaluator.inputs.cells.values import values_of
 from evaluator.inputs.examples.demo import Demo
 from evaluator.inputs.table import distinct_names
 from evaluator.stats.arrays import Bools, Floats, Ints
+from evaluator.stats.effort import in_parallel
 from evaluator.stats.predictions import ClassPredictions, Predictions
 from evaluator.views.panels import OUTCOMES
 from evaluator.views.render import render
@@ -66,12 +67,17 @@ class Cases:
         """The rows with this text in any column, in any letter case."""
         if not (text := text.strip()):
             return self
-        found = np.zeros(len(self), dtype=bool)
-        for column in self.columns:
+        rows = _Rows(self.positions, len(self.columns[0]))
+
+        def has_it(column: pd.Series) -> Ints:
             wanted = text.replace(",", ".") if column.dtype.kind == "f" else text  # as the file may have it
-            if column.dtype.kind not in "iuf" or _NUMBER.fullmatch(wanted):
-                found |= _contains(column.take(self.positions), wanted)
-        return replace(self, positions=self.positions[found])
+            can_have_it = column.dtype.kind not in "iuf" or _NUMBER.fullmatch(wanted)
+            return rows.positions[_contains(rows.of(column), wanted) if can_have_it else np.s_[:0]]
+
+        found = np.zeros(len(self.columns[0]), dtype=bool)
+        for positions in in_parallel(has_it, self.columns, len(self) * len(self.columns)):
+            found[positions] = True
+        return replace(self, positions=self.positions[found[self.positions]])
 
     def sorted_by(self, column: str | None, descending: bool = False) -> Self:
         """With missing values last. None is the list's own order."""
@@ -87,8 +93,10 @@ class Cases:
         )
 
     def table(self, part: slice = slice(None)) -> pd.DataFrame:
+        rows = _Rows(self.positions[part], len(self.columns[0]))
+        order = np.searchsorted(rows.positions, self.positions[part])
         return pd.concat(
-            [column.take(self.positions[part]).reset_index(drop=True) for column in self.columns], axis=1
+            [rows.of(column).take(order).reset_index(drop=True) for column in self.columns], axis=1
         )
 
     def page(self, number: int) -> pd.DataFrame:
@@ -96,12 +104,27 @@ class Cases:
         return self.table(slice((number - 1) * PAGE, number * PAGE))
 
 
+class _Rows:
+    """Some rows, in the file's order. To take text by position, Arrow would first copy a whole column."""
+
+    def __init__(self, positions: Ints, length: int) -> None:
+        is_taken = np.zeros(length, dtype=bool)
+        is_taken[positions] = True
+        self.positions, self._mask = np.flatnonzero(is_taken), pa.array(is_taken)
+
+    def of(self, column: pd.Series) -> pd.Series:
+        if is_text(column):
+            return as_pandas(as_arrow(column).filter(self._mask)).rename(column.name)
+        return column.take(self.positions)
+
+
 def _contains(column: pd.Series, text: str) -> Bools:
     if column.dtype.kind == "f":
         return _begins_with(parse_numbers(column).values, text)
     if column.dtype.kind in "iu":  # Arrow writes numbers many times faster than Python does
         column = as_pandas(pa.array(column).cast(pa.string()))
-    return np.asarray(column.astype(TEXT).str.contains(text, case=False, regex=False, na=False), dtype=bool)
+    has_no_case = text.lower() == text.upper()  # a plain search then does, and is quicker
+    return np.asarray(column.astype(TEXT).str.contains(text, has_no_case, regex=False, na=False), dtype=bool)
 
 
 def _begins_with(values: Floats, number: str) -> Bools:
