@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints, arrays_at, run_starts
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints, arrays_at, ascending_order, run_starts
 from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.predictions import Predictions
 
@@ -162,6 +162,8 @@ class CountTable:
 
     positives: ClassScores
     negatives: ClassScores
+    #: Under an assumed prevalence, the table without it, which keeps the work that any prevalence can use.
+    observed: "CountTable | None" = field(default=None, kw_only=True)
 
     @staticmethod
     @once_each
@@ -221,7 +223,7 @@ class CountTable:
             side.times(share * self.total / side.total)
             for side, share in zip(self.classes, (prevalence, 1 - prevalence), strict=True)
         )
-        return replace(self, positives=positives, negatives=negatives)
+        return replace(self, positives=positives, negatives=negatives, observed=self.observed or self)
 
     def by_subject(self, values: Iterable[Floats | None] = (None, None)) -> Floats:
         """`ClassScores.by_subject` of the positives and the negatives, as two rows."""
@@ -300,6 +302,6 @@ def ranked_rows(predictions: Predictions) -> list[Ints]:
 
     def ranked(members: Bools) -> Ints:
         rows = np.flatnonzero(members if predictions.weight is None else members & (predictions.weight > 0))
-        return rows[np.argsort(predictions.score[rows])]
+        return rows[ascending_order(predictions.score[rows])]
 
     return in_parallel(ranked, (predictions.is_positive, ~predictions.is_positive), len(predictions))

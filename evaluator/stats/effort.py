@@ -1,6 +1,6 @@
 """Two ways to spend less time: do work once, and do it on both cores."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from threading import Lock
@@ -20,21 +20,23 @@ class _Results(dict[object, tuple[Lock, list[Result]]]):
         return _Results, ()
 
 
-def once_each(work: Callable[[Item, *Details], Result]) -> Callable[[Item, *Details], Result]:
-    """Keep each result on the first argument, as `cached_property` does. Other arguments must be hashable.
+def once(item: object, name: str, details: Hashable, work: Callable[[], Result]) -> Result:
+    """Keep a result on the item. A thread that asks for one in the making waits for it, and for no other."""
+    results: _Results[Result] = vars(item).setdefault(f"_{name}", _Results())
+    making, made = results.setdefault(details, (Lock(), []))
+    with making:
+        if not made:
+            made.append(work())
+    return made[0]
 
-    A thread that asks for a result in the making waits for it, and for no other.
-    """
-    attribute = f"_{work.__module__}.{work.__qualname__}"
+
+def once_each(work: Callable[[Item, *Details], Result]) -> Callable[[Item, *Details], Result]:
+    """Keep each result on the first argument, as `cached_property` does. Other arguments must be hashable."""
+    name = f"{work.__module__}.{work.__qualname__}"
 
     @wraps(work)
     def remembered(item: Item, *details: *Details) -> Result:
-        results: _Results[Result] = vars(item).setdefault(attribute, _Results())
-        making, made = results.setdefault(details, (Lock(), []))
-        with making:
-            if not made:
-                made.append(work(item, *details))
-        return made[0]
+        return once(item, name, details, lambda: work(item, *details))
 
     return remembered
 

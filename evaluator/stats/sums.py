@@ -1,19 +1,25 @@
 """Sums over rows at many thresholds at once, from one pass over the rows."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evaluator.stats.arrays import Bools, Floats, Ints, blocks, run_starts
 from evaluator.stats.counts import CountTable, ranked_rows
 from evaluator.stats.predictions import Predictions
 
 
-def weight_by(codes: Ints, size: int, weight: Floats | None) -> Floats:
+def weight_by(codes: NDArray[np.integer], size: int, weight: Floats | None) -> Floats:
     """The weight of the rows that have each code."""
+    if codes.itemsize == 1 and size and len(parts := blocks(len(codes))) > 1:  # NumPy would widen them all
+        sums = [weight_by(codes[rows], size, None if weight is None else weight[rows]) for rows in parts]
+        return np.asarray(np.sum(sums, 0))
     return np.bincount(codes, weight, minlength=size).astype(np.float64, copy=False)
 
 
 def cuts_met(predictions: Predictions, ascending_cuts: Floats) -> Ints:
     """How many of the cuts each row's score is at or above. 0 for a row without weight. Of a small type."""
+    if len(ascending_cuts) == 1 and predictions.weight is None:
+        return np.asarray((predictions.score >= ascending_cuts[0]).view(np.uint8))
     met = np.zeros(len(predictions), dtype=np.min_scalar_type(len(ascending_cuts)))
     levels = np.arange(len(ascending_cuts) + 1, dtype=met.dtype)
     for side, rows in zip(CountTable.of(predictions).classes, ranked_rows(predictions), strict=True):

@@ -1,4 +1,6 @@
+import weakref
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -245,3 +247,16 @@ def test_whole_points_do_not_lose_for_falling_short_of_the_target(same_rows, ste
         target = np.random.default_rng(seed).uniform(*targets)
         findings.append(Calls.of(contest, hold, target).compare(key).verdict().is_clear)
     assert np.mean(findings) <= 0.08
+
+
+def test_a_kept_variance_serves_only_the_same_rival_at_the_same_prevalence():
+    first, *others = rivals(0, 200, separations=(1, 0.5, 2))
+    for other, prevalence in product(others, (None, 0.02)):
+        kept, fresh = ([first, other], [replace(first), replace(other)])
+        for key in AREAS:
+            assert se(paired(kept, prevalence=prevalence), key) == se(
+                paired(fresh, prevalence=prevalence), key
+            )
+    gone = weakref.ref(other)
+    del other, others, kept
+    assert gone() is None

@@ -43,7 +43,7 @@ def compare_areas(contest: Contest, key: str, seed: int = 0) -> Comparison:
         return np.asarray(contest.by_pair(own).sum(0))
 
     if contest.paired and all(table.has_two_of_each for table in contest.tables):
-        variances = squared_distances(contest, _deviations(contest, key, seed))
+        variances = squared_distances(contest, (key, seed), partial(_deviations, contest, key, seed))
     else:
         variances = summed(area_variances)
     # Where every case agrees, a difference is only as strong as a sign test.

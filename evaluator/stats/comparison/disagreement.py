@@ -1,14 +1,15 @@
 """The cases that two models call differently, at every stop of a slider from one pass over the rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from evaluator.stats.arrays import Floats, Ints
 from evaluator.stats.comparison.differences import Contest
-from evaluator.stats.counts import Counts
+from evaluator.stats.counts import Counts, CountTable
 from evaluator.stats.effort import in_parallel
+from evaluator.stats.intervals.variances import count_variances
 from evaluator.stats.predictions import Predictions
 from evaluator.stats.sums import cuts_met, earlier_in_subject, weight_by, weight_meeting
 
@@ -44,9 +45,9 @@ def disagreements(contest: Contest, thresholds: Floats) -> list[Disagreement]:
     sides = ~first.is_positive
     scales = np.array([side.scale for side in contest.tables[0].classes])
 
-    def flagged_alone(weight: Floats | None) -> Floats:
-        """By pair, model of the pair, stop and class."""
-        own = [weight_meeting(levels, len(order), sides, 2, weight) for levels in met]
+    def flagged_alone(weight: Floats | None, tables: Iterable[CountTable]) -> Floats:
+        """By pair, model of the pair, stop and class. The tables are the models' own under that weight."""
+        own = [np.transpose([at.tp, at.fp]) for at in map(CountTable.at, tables, ascending)]
 
         def of_pair(a: int, b: int) -> Floats:
             both = weight_meeting(np.minimum(met[a], met[b]), len(order), sides, 2, weight)
@@ -59,8 +60,9 @@ def disagreements(contest: Contest, thresholds: Floats) -> list[Disagreement]:
         none = np.zeros_like(positives[..., 0])
         return Counts(tp=positives[..., 0], fp=none, fn=none, tn=negatives[..., 1])
 
-    weights = flagged_alone(first.weight)
-    squares = weights if first.squares is None else flagged_alone(first.squares)
+    tables = list(map(CountTable.of, contest.models))
+    weights = flagged_alone(first.weight, tables)
+    squares = weights if first.squares is None else flagged_alone(first.squares, map(count_variances, tables))
     leads = [
         None
         if first.subject is None

@@ -9,7 +9,6 @@ from evaluator.stats.arrays import Floats
 from evaluator.stats.comparison.call_tests import Calls
 from evaluator.stats.comparison.differences import Comparison, Contest
 from evaluator.stats.comparison.paired import row_deviations, squared_distances, summed_by_subject
-from evaluator.stats.counts import CountTable
 from evaluator.stats.intervals.influence import Steps
 from evaluator.stats.intervals.variances import clumps, variances_of
 from evaluator.stats.tails import limits, roc
@@ -31,7 +30,7 @@ def compare_partial_auc(contest: Contest, rate: float) -> Comparison:
         )
         for own in tables
     ]
-    variances = _variances(contest, lambda table: limits.mean_recall_influence(table, rate), unseen)
+    variances = _variances(contest, unseen, limits.mean_recall_influence, rate)
     values = np.array([roc.partial_auc(table, rate) for table in tables])
     alarms = rate * min(clumps(table.negatives) for table in tables)
     found = contest.t_tests("partial_auc", values, scale**2 * variances, _freedom(contest, alarms))
@@ -41,20 +40,24 @@ def compare_partial_auc(contest: Contest, rate: float) -> Comparison:
 def compare_equal_errors(contest: Contest) -> Comparison:
     tables = contest.tables
     unseen = [1 / min(map(clumps, own.classes)) for own in tables]
-    variances = _variances(contest, limits.equal_error_influence, unseen)
+    variances = _variances(contest, unseen, limits.equal_error_influence)
     values = np.array(list(map(roc.equal_error_rate, tables)))
     return replace(contest.t_tests("eer", values, variances, _freedom(contest)), higher_is_better=False)
 
 
 def _variances(
-    contest: Contest, influence: Callable[[CountTable], list[Steps]], unseen: Sequence[float]
+    contest: Contest, unseen: Sequence[float], influence: Callable[..., list[Steps]], *rate: float
 ) -> Floats:
-    """Of each pair's difference."""
+    """Of each pair's difference. `influence` takes a table, and any rate."""
+
+    def deviate() -> list[Floats]:
+        by_row = row_deviations(contest, lambda table: [influence(table, *rate)])
+        return [summed_by_subject(contest, own) for own in by_row]
+
     if contest.paired:
-        deviations = row_deviations(contest, lambda table: [influence(table)])
-        seen = squared_distances(contest, [summed_by_subject(contest, own) for own in deviations])
+        seen = squared_distances(contest, (influence, rate), deviate)
     else:
-        own = [variances_of(table, [influence(table)]).sum() for table in contest.tables]
+        own = [variances_of(table, [influence(table, *rate)]).sum() for table in contest.tables]
         seen = contest.by_pair(own).sum(0)
     return np.asarray(seen + contest.by_pair(np.square(unseen)).sum(0))
 

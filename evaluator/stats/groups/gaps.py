@@ -12,6 +12,7 @@ from evaluator.stats.effort import in_parallel
 from evaluator.stats.groups.grouping import Grouping
 from evaluator.stats.metrics import METRICS
 from evaluator.stats.predictions import Predictions
+from evaluator.stats.sums import weight_by
 
 #: With fewer real cases, or subjects, than this behind it, a rate is too uncertain to judge.
 FEWEST_CASES = 10
@@ -51,10 +52,10 @@ def group_tables(
     def parts(side: int) -> list[ClassScores]:
         codes = grouping.codes[ranked[side]]
         entries = np.argsort(codes, stable=True)  # a radix sort, which leaves each group's scores in order
-        ends = np.bincount(codes, minlength=size).cumsum()
-        return list(map(table.classes[side].take, np.split(entries, ends[:-1])))
+        starts = np.searchsorted(codes, np.arange(1, size, dtype=codes.dtype), sorter=entries)
+        return list(map(table.classes[side].take, np.split(entries, starts)))
 
-    rows = np.bincount(grouping.codes, predictions.repeats, size).astype(int).tolist()
+    rows = weight_by(grouping.codes, size, predictions.repeats).astype(int).tolist()
     tables = map(CountTable, *in_parallel(parts, range(2), len(predictions)))
     return list(map(Group, grouping.labels, rows, tables))
 

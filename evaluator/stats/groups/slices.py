@@ -56,7 +56,7 @@ def worst_slices(
     weight, squares = predictions.weight, predictions.squares
 
     def sums(grouping: Grouping) -> _Sums:
-        size, codes = 4 * len(grouping.labels), (4 * grouping.codes + cells).astype(np.intp)
+        size, codes = 4 * len(grouping.labels), 4 * grouping.codes + cells
         counts = weight_by(codes, size, weight).reshape(-1, 2, 2)
         return _Sums(counts, counts if squares is None else weight_by(codes, size, squares).reshape(-1, 2, 2))
 

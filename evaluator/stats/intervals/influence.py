@@ -1,6 +1,6 @@
 """The influence function of ROC AUC and average precision: how each moves with the weight of a case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -29,11 +29,13 @@ def influence(table: CountTable, key: str) -> Iterator[list[Steps]]:
     if key == "roc_auc":  # on which it averages 0 in each class already
         yield from _on_roc_auc(table)
         return
+    by_chunk: Iterable[list[Steps]] = _on_average_precision(table)
     means = [0.0, 0.0]
     if assumes_prevalence(table):  # which fixes each class's total, so what all its cases share has no effect
-        sums = [list(map(Steps.sum, chunk, table.classes)) for chunk in _on_average_precision(table)]
+        by_chunk = list(by_chunk)
+        sums = [list(map(Steps.sum, chunk, table.classes)) for chunk in by_chunk]
         means = np.sum(sums, 0) / [side.total for side in table.classes]
-    for chunk in _on_average_precision(table):
+    for chunk in by_chunk:
         yield [Steps(values - mean, edges) for (values, edges), mean in zip(chunk, means, strict=True)]
 
 

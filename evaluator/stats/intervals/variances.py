@@ -37,6 +37,8 @@ def clumps(side: ClassScores) -> float:
 @once_each
 def area_variances(table: CountTable, key: str) -> Floats:
     """For AUC this is DeLong's estimate, or with subjects Obuchowski's. Needs both classes."""
+    if key == "roc_auc" and table.observed:  # on which the prevalence has no bearing
+        return area_variances(table.observed, key)
     return variances_of(table, influence(table, key))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from evaluator.stats.arrays import Floats, ratio
 from evaluator.stats.counts import CountTable
+from evaluator.stats.effort import once_each
 from evaluator.stats.intervals.bounds import UNSEEN_CASES, Cells, Z, area_margins, proportion_interval
 from evaluator.stats.intervals.influence import Steps, centred
 from evaluator.stats.intervals.variances import clumps, variances_of
@@ -87,6 +88,7 @@ def equal_error_limits(table: CountTable) -> tuple[float, float]:
     return of_curve(True), of_curve(False)
 
 
+@once_each
 def partial_auc_limits(table: CountTable, rate: float) -> tuple[float, float]:
     """As for the whole AUC: a t interval on the log-odds scale, widened for cases that were not seen."""
     if not table.has_two_of_each:

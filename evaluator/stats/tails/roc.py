@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import ROUNDING, Bools, Floats, ratio
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, below_and_up_to, ratio
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.effort import once_each
 from evaluator.stats.intervals.influence import Steps
@@ -39,7 +39,7 @@ def crossing(table: CountTable, rates: ArrayLike) -> Crossing:
 
 def _shares_from(side: ClassScores, scores: Floats) -> tuple[Floats, Floats]:
     """Of a class, above each score, and at or above it."""
-    above, tied_too = (np.searchsorted(side.scores, scores, end) for end in ("right", "left"))
+    tied_too, above = below_and_up_to(side.scores, scores)
     return side.weight_from(above) / side.total, side.weight_from(tied_too) / side.total
 
 

@@ -11,8 +11,9 @@ from evaluator.stats.counts import CountTable, ranked_rows
 from evaluator.stats.effort import once_each
 from evaluator.stats.intervals.bounds import area_interval
 from evaluator.stats.labels.together import label_tables
+from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.catalogue import AREAS
-from evaluator.tasks.lineup import MAX_MODELS
+from evaluator.tasks.lineup import MAX_MODELS, Lineup
 from evaluator.views.diagnose.groups_board import group_columns, slice_groupings
 
 #: With fewer there is no wait to hide, and with more the results would take too much memory on a guess.
@@ -45,3 +46,5 @@ def _work(wanted: Callable[[], AnyDataset | None]) -> None:
         if len(models) > 1 or columns:
             ranked_rows(model)
     slice_groupings(dataset.source)
+    if (lineup := Lineup.of(BinaryTask.of(dataset), (), None)) and lineup.has_both_classes:
+        _ = lineup.areas, lineup.tails
