@@ -95,6 +95,10 @@ class InputError(ValueError):
         return _worded(self.parts, naming)
 
 
+def needs_two_classes(what: Part) -> InputError:
+    return InputError(what, " needs two classes. Set one against the rest with ", Option("positive"), ".")
+
+
 @contextmanager
 def about(*opening: Part) -> Iterator[None]:
     """Say what any error is about."""

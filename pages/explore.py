@@ -11,10 +11,10 @@ from evaluator.ui.widgets.rate_limit import rate_limit
 from evaluator.views.explore.explore_board import explore_board
 
 visitor = store.visitor()
-frame.header(visitor, axis_choice=True)
+frame.header(visitor, axis_choice=True, says_guesses=True)
 if task := visitor.binary:
-    mount.threshold_board(visitor, "explore", partial(explore_board, task))
     band.say_it_is_left_out(visitor)
+    mount.threshold_board(visitor, "explore", partial(explore_board, task))
     if reaches_low_rates(task):
         rate_limit(visitor)
 elif isinstance(visitor.task, MultilabelTask):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evaluator.inputs.conversions import one_vs_rest
 from evaluator.inputs.dataset import MulticlassDataset
-from evaluator.notices import InputError, Notice
+from evaluator.notices import InputError, Notice, Option, needs_two_classes
 from evaluator.stats.arrays import Floats
 from evaluator.stats.choice.scenario import Scenario
 from evaluator.stats.classes.class_counts import (
@@ -24,7 +24,7 @@ from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import Settings
 from evaluator.tasks.summary import class_parts
-from evaluator.tasks.task import Summary, Task, needs_two_classes
+from evaluator.tasks.task import Summary, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class MulticlassTask(Task):
     def check(self, settings: Settings) -> None:
         super().check(settings)
         if given := settings.for_two_classes:
-            raise needs_two_classes(given[0])
+            raise needs_two_classes(Option(given[0]))
 
     def rule_for(self, settings: Settings) -> Rule:
         cut = settings.rule.threshold if settings.rule else 0.0

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeVar, cast
 
 from evaluator import formats
 from evaluator.inputs.dataset import Dataset
-from evaluator.notices import InputError, Notice, Option, about, quoted
+from evaluator.notices import InputError, Notice, Option, about, needs_two_classes, quoted
 from evaluator.stats.arrays import Floats
 from evaluator.stats.calibration.cross_fit import FOLDS, has_own_folds
 from evaluator.stats.calibration.mapping import Logistic, Method, ScoreMapping
@@ -23,7 +23,7 @@ from evaluator.tasks.recalibration import Recalibration
 from evaluator.tasks.rule import Rule
 from evaluator.tasks.settings import Settings
 from evaluator.tasks.summary import measured
-from evaluator.tasks.task import Summary, Task, needs_two_classes
+from evaluator.tasks.task import Summary, Task
 
 Basis = Literal["cross-fitted", "validation", "saved"]
 Kind = TypeVar("Kind", bound=Task)
@@ -167,7 +167,7 @@ def recalibrated(task: Kind, asked: Recalibration | None) -> Kind:
     if asked == task.recalibration:
         return task
     if not isinstance(task, BinaryTask):
-        raise needs_two_classes("recalibrate")
+        raise needs_two_classes(Option("recalibrate"))
     original = task.original.under(task.scenario).grouped_by(task.source.group_column)
     if asked is None:
         return cast(Kind, original)

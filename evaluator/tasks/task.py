@@ -23,12 +23,6 @@ if TYPE_CHECKING:
 Summary = dict[str, Any]
 
 
-def needs_two_classes(option: str) -> InputError:
-    return InputError(
-        Option(option), " needs two classes. Set one against the rest with ", Option("positive"), "."
-    )
-
-
 class Task(ABC):
     dataset: AnyDataset
     #: The key under which views and reports keep what is particular to it.
@@ -121,8 +115,7 @@ class Task(ABC):
             size += ", taken as independent"
         if structure.splits:
             size += f" ({', '.join(structure.evaluated)})"
-        tuning = structure.validation.predictions.rows if structure.validation else 0
-        aside = {"for tuning": tuning, "left out": dropped - tuning}
+        aside = {"for tuning": structure.tuning_rows, "left out": dropped - structure.tuning_rows}
         others = [f"{formats.plural(rows, 'row')} {use}" for use, rows in aside.items() if rows > 0]
         return [self.source.name, size, *others]
 

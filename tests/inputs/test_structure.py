@@ -1,5 +1,7 @@
 """Which rows are evaluated, and which columns say how they belong together."""
 
+from dataclasses import replace
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -9,6 +11,8 @@ from sklearn.metrics import roc_auc_score
 
 from evaluator import InputError, evaluate_file, evaluate_frame
 from evaluator.inputs.examples.samples import SAMPLES, load_sample
+from evaluator.inputs.reading import read_file
+from evaluator.tasks.result import task_of
 
 ROWS = 600
 RANDOM = np.random.default_rng(0)
@@ -217,3 +221,11 @@ def test_many_classes_are_split_and_keep_their_subjects():
     assert (many.rows, many.summary()["subjects"]) == (200, 50)
     tuned = evaluate_frame(frame, positive="b", where="split=valid").choose("f1")
     assert many.one_vs_rest("b").choose("f1").threshold == tuned.threshold
+
+
+@pytest.mark.parametrize("per_subject", [None, "max"])
+def test_the_heading_tells_rows_for_tuning_from_those_left_out(per_subject):
+    sample = SAMPLES["patients"]
+    sizes = pd.read_csv(sample.path).split.value_counts()
+    heading = task_of(read_file(sample.path, replace(sample.options, per_subject=per_subject))).heading()
+    assert heading[2:4] == [f"{sizes.validation:,} rows for tuning", f"{sizes.train:,} rows left out"]

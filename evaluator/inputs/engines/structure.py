@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evaluator.inputs.cells.names import is_named, says
-from evaluator.inputs.dataset import AnyDataset, noting, with_source
+from evaluator.inputs.dataset import AnyDataset, noting
 from evaluator.inputs.engines.rows import Rows
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.structure.folds import MOST_FOLDS, may_be_folds
@@ -72,13 +72,8 @@ def _split(rows: Rows, column: str, counted: Callable[[Rows], AnyDataset]) -> An
         for wanted in dict.fromkeys([plan.evaluated, plan.tuning, *zip((*plan.tuning, *plan.evaluated))])
         if wanted
     }
-    dataset = parts[plan.evaluated]
-    left_out = sum(size for mark, size in sizes.items() if mark not in plan.evaluated)
     return noting(
-        with_source(dataset, dropped=dataset.source.dropped + left_out),
-        *plan.notices(sizes),
-        columns={"split": column},
+        plan.noted(parts[plan.evaluated], sizes),
         splits={value: parts[value,] for value in (*plan.tuning, *plan.evaluated)},
-        evaluated=plan.evaluated,
         validation=parts.get(plan.tuning),
     )

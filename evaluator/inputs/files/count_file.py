@@ -10,7 +10,7 @@ import pandas as pd
 from evaluator.inputs.dataset import AnyDataset, Dataset, Source
 from evaluator.inputs.options import ReadOptions
 from evaluator.inputs.table import Counted, Table
-from evaluator.notices import InputError, Notice, Option, Private, quoted
+from evaluator.notices import InputError, Notice, Private, needs_two_classes, quoted
 from evaluator.stats.arrays import Floats
 from evaluator.stats.bins import pooled
 from evaluator.stats.predictions import Tally
@@ -61,9 +61,7 @@ class _SavedCounts:
 def count_file(dataset: AnyDataset) -> bytes:
     """The first model's counts by class and score. It holds no other column, and no id."""
     if not isinstance(dataset, Dataset):
-        raise InputError(
-            "A count table has two classes. Set one against the rest with ", Option("positive"), "."
-        )
+        raise needs_two_classes("A count table")
     entries, source = pooled(dataset.predictions), dataset.source
     assert entries.tally
     columns = {

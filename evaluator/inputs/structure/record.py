@@ -28,6 +28,9 @@ class Structure:
     #: The rows of each value of the split column, and the values whose rows are evaluated.
     splits: Mapping[str, "AnyDataset"] = field(default_factory=dict)
     evaluated: tuple[str, ...] = ()
+    #: The number of rows with each other value, and how many of those are for tuning.
+    aside: Mapping[str, int] = field(default_factory=dict)
+    tuning_rows: int = 0
     #: Where goals are tuned, if not on the rows that are evaluated.
     validation: "AnyDataset | None" = None
     #: Dated rows that have a score but no label yet. The class that they stand in means nothing.

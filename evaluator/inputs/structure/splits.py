@@ -9,6 +9,7 @@ import pandas as pd
 from evaluator.inputs.cells.labels import BITS, label_key
 from evaluator.inputs.cells.names import is_named, says, words
 from evaluator.inputs.cells.text import sample_of
+from evaluator.inputs.dataset import SameKind, noting, with_source
 from evaluator.inputs.structure.rows import named_values
 from evaluator.notices import InputError, Notice, Option, listed, quoted
 
@@ -90,9 +91,19 @@ class Plan:
         """Training, then validation, then test."""
         return 0 if value in self.training else 1 if value in self.tuning else 2
 
-    def notices(self, sizes: Mapping[str, int]) -> list[Notice]:
-        """`sizes` has the number of rows with each value."""
+    def noted(self, evaluated: SameKind, sizes: Mapping[str, int]) -> SameKind:
+        """The evaluated rows, with what became of the rest. `sizes` counts each value's rows."""
+        aside = {value: size for value, size in sizes.items() if value not in self.evaluated}
+        return noting(
+            with_source(evaluated, dropped=evaluated.source.dropped + sum(aside.values())),
+            *self._notices(sizes),
+            columns={"split": self.column},
+            evaluated=self.evaluated,
+            aside=aside,
+            tuning_rows=sum(sizes[value] for value in self.tuning),
+        )
 
+    def _notices(self, sizes: Mapping[str, int]) -> list[Notice]:
         def rows(values: Sequence[str]) -> str:
             return f"the {sum(sizes[value] for value in values):,} rows marked {listed(values)}"
 

@@ -166,16 +166,11 @@ def _split(dataset: SameKind, columns: dict[str, str], unlabelled: SameKind | No
         unlabelled = take(unlabelled, np.flatnonzero(is_new)) if is_new.any() else None
     parts = {value: rows_of([value]) for value in sorted(values, key=plan.place)}
     sizes = {value: len(part.predictions) for value, part in parts.items()}
-    evaluated = noting(rows_of(plan.evaluated), *plan.notices(sizes), *_leaks(parts, plan, columns))
-    left_out = len(codes) - len(evaluated.predictions)
-    evaluated = with_source(evaluated, dropped=dataset.source.dropped + left_out)
+    evaluated = noting(plan.noted(rows_of(plan.evaluated), sizes), *_leaks(parts, plan, columns))
     subject = {role: columns[role] for role in columns.keys() & {"subject"}}
     return noting(
         described(evaluated, columns, unlabelled),
-        splits={value: described(part, subject) for value, part in parts.items()}
-        if left_out or len(parts) > 1
-        else {},
-        evaluated=plan.evaluated,
+        splits={value: described(part, subject) for value, part in parts.items()} if len(parts) > 1 else {},
         validation=described(rows_of(plan.tuning), columns) if plan.tuning else None,
     )
 

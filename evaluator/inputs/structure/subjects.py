@@ -9,7 +9,7 @@ import pandas as pd
 from evaluator.inputs.cells.names import is_named, says
 from evaluator.inputs.dataset import AnyDataset, Dataset, SameKind, noting, take, with_predictions
 from evaluator.inputs.structure.rows import coded, repeats, truth_of
-from evaluator.notices import InputError, Notice, Option, quoted
+from evaluator.notices import InputError, Notice, Option, needs_two_classes, quoted
 from evaluator.stats.arrays import Bools, Floats, Ints
 from evaluator.stats.predictions import Predictions
 
@@ -90,8 +90,7 @@ def with_subjects(dataset: SameKind, column: str) -> SameKind:
 
 def _one_case_each(dataset: SameKind, codes: Ints, how: str, opening: str) -> SameKind:
     if not isinstance(dataset, Dataset):
-        text = " needs two classes. Set one against the rest with "
-        raise InputError(Option("per_subject"), text, Option("positive"), ".")
+        raise needs_two_classes(Option("per_subject"))
     if dataset.labels_only and how == "mean":
         raise InputError(Option("per_subject"), ": predicted labels have no mean. Use max, or give scores.")
     first = dataset.predictions

@@ -64,9 +64,10 @@ def _data(point: Point) -> Iterator[str]:
     if options.where:
         yield f"Only rows that met these conditions were used: {'; '.join(options.where)}."
     if source.dropped:
-        others = {name: each for name, each in structure.splits.items() if name not in structure.evaluated}
-        aside = sum(each.predictions.rows for each in others.values())
-        which = [f"{formats.plural(aside, 'row')} of the {' and '.join(others)} split"] if aside else []
+        aside = sum(structure.aside.values())
+        which = (
+            [f"{formats.plural(aside, 'row')} of the {' and '.join(structure.aside)} split"] if aside else []
+        )
         if unusable := source.dropped - aside:
             which.append(f"{formats.plural(unusable, 'row')} [give the reasons, from the notices]")
         yield f"That leaves out {' and '.join(which)}."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evaluator import formats
-from evaluator.notices import InputError, Option
+from evaluator.notices import needs_two_classes
 from evaluator.report.paper.compared import Compared
 from evaluator.stats.comparison.area_tests import compare_areas
 from evaluator.stats.counts import assumes_prevalence
@@ -52,9 +52,7 @@ class PaperTable:
 def paper_table(result: Result, by: str | None = None) -> PaperTable:
     compared = Compared.of(result, by)
     if compared.by == "class":
-        raise InputError(
-            "This table needs two classes. Set one against the rest with ", Option("positive"), "."
-        )
+        raise needs_two_classes("This table")
     columns = {name: _column(point) for name, point in compared.points.items()}
     notes = list(_notes(result, compared))
     if compared.by == "model" and (lineup := result.lineup):

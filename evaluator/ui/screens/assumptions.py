@@ -8,14 +8,13 @@ import streamlit as st
 
 from evaluator import formats
 from evaluator.inputs.cells import typed
-from evaluator.inputs.dataset import Source
 from evaluator.stats.choice.band import review_of
 from evaluator.stats.choice.scenario import Review, Scenario
 from evaluator.tasks.binary import BinaryTask
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets.fields import Fields, as_percentage
 from evaluator.ui.widgets.text import say
-from evaluator.views.diagnose.groups_board import group_columns
+from evaluator.views.diagnose.groups_board import numeric_columns
 from evaluator.views.prices import ONE_CASE
 
 
@@ -99,10 +98,6 @@ def _real_use(visitor: Visitor, task: BinaryTask, fields: Fields) -> None:
     )
     fields.explain()
     say("Total costs and a capacity are for the cases expected. The share reweights every page.", "quiet")
-
-
-def numeric_columns(source: Source) -> list[str]:
-    return [name for name in group_columns(source) if source.column(name).dtype.kind in "iuf"]
 
 
 def _cost_columns(task: BinaryTask) -> list[str]:

@@ -16,7 +16,6 @@ from evaluator.stats.comparison.matching import Hold
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.lineup import MAX_MODELS, Lineup, entrants, is_demo, two_class_view
 from evaluator.ui.screens import band, rival_upload
-from evaluator.ui.screens.assumptions import numeric_columns
 from evaluator.ui.session import links
 from evaluator.ui.session.loading import add_scores
 from evaluator.ui.session.visitor import Visitor
@@ -26,6 +25,7 @@ from evaluator.ui.widgets.rate_limit import rate_limit
 from evaluator.ui.widgets.text import explain, say
 from evaluator.views.compare.compare_board import compare_board
 from evaluator.views.compare.holds import HOLDS, typed_target
+from evaluator.views.diagnose.groups_board import numeric_columns
 
 
 def show(visitor: Visitor) -> None:
@@ -71,8 +71,8 @@ def show(visitor: Visitor) -> None:
         for notice in lineup.warnings:
             explain(notice, "warning")
         _offer_reversals(visitor, lineup, offered)
+        band.say_it_is_left_out(visitor)
     _board(visitor, lineup, hold, target)
-    band.say_it_is_left_out(visitor)
     rate_limit(visitor)
 
 

@@ -21,7 +21,7 @@ from evaluator.ui.widgets.text import explain, say
 
 _HERE = Path(__file__).parent
 ICON = _HERE / "icon.svg"
-#: What was read by its values alone stays in sight too, but quietly, unless the Data page showed it first.
+#: What was read by its values alone is said quietly on the page that data opens on.
 _GUESSES = {"role_inferred", "truth_matches_scores"}
 
 
@@ -78,7 +78,9 @@ def undo_button(visitor: Visitor) -> None:
     )
 
 
-def header(visitor: Visitor, axis_choice: bool = False, notices: Sequence[Notice] = ()) -> None:
+def header(
+    visitor: Visitor, axis_choice: bool = False, notices: Sequence[Notice] = (), says_guesses: bool = False
+) -> None:
     """The data's name, size and positive class, with its notices and any more that the page has."""
     task, rule, fields = visitor.task, visitor.rule, Fields(f"focus-{visitor.edition}")
     found = [*visitor.remember(("notices", rule), lambda: task.notices(rule)), *notices]
@@ -108,7 +110,7 @@ def header(visitor: Visitor, axis_choice: bool = False, notices: Sequence[Notice
         for notice in found:
             if notice.code in IN_SIGHT or (notice.threshold is not None and _is_at_default(visitor)):
                 _show(notice, visitor)
-            elif notice.code in _GUESSES and not visitor.loaded.draft:
+            elif notice.code in _GUESSES and says_guesses:
                 explain(notice, "quiet")
 
 

@@ -8,6 +8,7 @@ from evaluator.inputs.cells.text import TEXT
 from evaluator.inputs.dataset import Source
 from evaluator.inputs.roles.outputs import is_output
 from evaluator.inputs.structure.batches import is_a_batch
+from evaluator.inputs.structure.rows import free_columns
 from evaluator.stats.arrays import Floats
 from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.groups.gaps import FEWEST_CASES, GAPS, Group, largest_gaps
@@ -38,19 +39,11 @@ def group_columns(source: Source) -> list[str]:
     """The columns that describe a case, the chosen group first: not its id, truth, scores or weight."""
     if (rows := source.rows) is None:
         return []
-    options, chosen = source.options, source.group_column
-    used = {
-        source.id_column,
-        options.truth,
-        options.predicted,
-        options.weight,
-        options.count,
-        *options.scores,
-    }
+    chosen = source.group_column
     others = [
         name
-        for name in rows
-        if name not in used and name != chosen
+        for name in free_columns(rows, source.options)
+        if name not in (source.id_column, chosen)
         if source.column(name).dtype.kind in "iuf" or not is_id(source.column(name))
     ]
 
@@ -61,6 +54,10 @@ def group_columns(source: Source) -> list[str]:
 
     others.sort(key=suits)
     return others if chosen is None else [chosen, *others]
+
+
+def numeric_columns(source: Source) -> list[str]:
+    return [name for name in group_columns(source) if source.column(name).dtype.kind in "iuf"]
 
 
 @once_each
