@@ -36,12 +36,10 @@ def _with_range(value: float, low: float, high: float) -> str:
 def outcome(point: Point) -> str:
     """`point` is that of any label firing."""
     recall, alarms = (_with_range(getattr(point, key), *point.interval(key)) for key in _TOLD)
-    flagged = (
-        f"{formats.plural(point.tp + point.fp, 'case')} in all, which is {formats.percent(point.flagged)}"
-    )
+    flagged = f"{formats.count(point.tp + point.fp)} of {formats.plural(float(point.counts.sum()), 'case')}"
     return (
         f"On this data they catch {recall} of cases with a label, and flag {alarms} of clean ones. "
-        f"They flag {flagged}."
+        f"In all they flag {flagged} ({formats.percent(point.flagged)})."
     )
 
 
