@@ -14,11 +14,12 @@ from evaluator.inputs.dataset import Source
 from evaluator.inputs.options import ReadOptions
 from evaluator.stats.counts import CELLS, CountTable
 from evaluator.stats.groups.gaps import group_tables, largest_gaps
-from evaluator.stats.groups.grouping import split
+from evaluator.stats.groups.grouping import Grouping, split
 from evaluator.stats.groups.slices import worst_slices
 from evaluator.stats.predictions import Predictions
 from evaluator.views.diagnose.groups_board import slice_groupings
 from tests.strategies import predictions
+from tests.synthetic import synthetic
 
 
 def sizes(column, **options):
@@ -166,3 +167,12 @@ def test_what_a_model_put_out_is_no_finding(cases):
     assert {"share_used", "credit_score"} <= set(groupings)
     assert not {"forest", "prob_tree", "pred_forest", "forest_correct"} & set(groupings)
     assert worst_slices(model, 0.5, groupings).worst == []
+
+
+def test_a_long_table_is_split_into_each_groups_sorted_scores():
+    model = Predictions(*synthetic(900_000))
+    codes = np.random.default_rng(0).choice(np.uint8([0, 2, 3]), len(model))
+    for code, group in enumerate(group_tables(model, Grouping(codes, tuple("abcde")))):
+        assert group.rows == (codes == code).sum()
+        for side, members in zip(group.table.classes, (model.is_positive, ~model.is_positive), strict=True):
+            assert np.array_equal(side.scores, np.sort(model.score[members & (codes == code)]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import Floats, Ints
+from evaluator.stats.arrays import Floats, Ints, blocks
 from evaluator.stats.counts import ClassScores, CountTable, ranked_rows
 from evaluator.stats.effort import in_parallel
 from evaluator.stats.groups.grouping import Grouping
@@ -49,14 +49,20 @@ def group_tables(
     size, ranked = len(grouping.labels), ranked_rows(predictions)
     table = CountTable.of(predictions) if whole is None else whole
 
-    def parts(side: int) -> list[ClassScores]:
-        codes = grouping.codes[ranked[side]]
-        entries = np.argsort(codes, stable=True)  # a radix sort, which leaves each group's scores in order
-        starts = np.searchsorted(codes, np.arange(1, size, dtype=codes.dtype), sorter=entries)
-        return list(map(table.classes[side].take, np.split(entries, starts)))
+    def parts(side: ClassScores, rows: Ints) -> list[ClassScores]:
+        def by_group(block: slice) -> list[Ints]:
+            codes = grouping.codes[rows[block]]
+            entries = np.argsort(
+                codes, stable=True
+            )  # a radix sort, which leaves each group's scores in order
+            starts = np.searchsorted(codes, np.arange(1, size, dtype=codes.dtype), sorter=entries)
+            return np.split(entries + block.start, starts)
+
+        pieces = zip(*in_parallel(by_group, blocks(len(rows), 1 << 18), len(rows)), strict=True)
+        return in_parallel(lambda own: side.take(np.concatenate(own)), pieces, len(rows))
 
     rows = weight_by(grouping.codes, size, predictions.repeats).astype(int).tolist()
-    tables = map(CountTable, *in_parallel(parts, range(2), len(predictions)))
+    tables = map(CountTable, *map(parts, table.classes, ranked))
     return list(map(Group, grouping.labels, rows, tables))
 
 
