@@ -298,7 +298,7 @@ def test_a_saved_mapping_is_not_applied_to_another_model_or_class(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     rows = overconfident(300)
     rows.assign(rival=rows["score"] ** 3).to_csv("two.csv", index=False)
-    turned = ["--score-means=negative"] * (other == "--positive=0")
+    turned = ["--score-means=negative", "--threshold=0.5"] * (other == "--positive=0")
 
     def mapping(*arguments):
         result = CliRunner().invoke(main, ["evaluate", "two.csv", "--json", *arguments])
@@ -307,3 +307,11 @@ def test_a_saved_mapping_is_not_applied_to_another_model_or_class(tmp_path, monk
     mapping("--score=score", "--score=rival", "--recalibrate=logistic", "--save-settings=s.json")
     afresh = mapping("--settings=s.json", "--recalibrate=logistic", other, *turned)
     assert mapping("--settings=s.json", other, *turned) == afresh
+
+
+def test_exported_pieces_of_a_counted_row_add_up_to_its_count(tmp_path):
+    rows = pd.DataFrame({"label": [0, 1] * 4, "score": np.repeat([0.2, 0.4, 0.6, 0.8], 2)})
+    rows["n"] = [90, 10, 60, 40, 30, 70, 20, 80]
+    evaluator.evaluate_frame(rows, count="n").recalibrate("logistic").save("predictions", tmp_path / "p.csv")
+    exported = pd.read_csv(tmp_path / "p.csv")
+    assert exported.groupby(["score", "label"]).n.sum().tolist() == rows.n.tolist()

@@ -10,7 +10,7 @@ from evaluator.cli.options import Command, option, together
 from evaluator.inputs.cells import typed
 from evaluator.inputs.cells.labels import label_key
 from evaluator.inputs.options import ReadOptions
-from evaluator.notices import InputError, flag
+from evaluator.notices import InputError, flag, quoted
 from evaluator.report.exports import EXPORTS
 from evaluator.stats.calibration.mapping import METHODS
 from evaluator.tasks.goal_reader import goal_text
@@ -124,10 +124,17 @@ def _by_label(texts: tuple[str, ...]) -> dict[str, str]:
     return {label: goal_text(goals) for label, goals in parts.items()}
 
 
+def _is_another_class(read: ReadOptions, saved: ReadOptions) -> bool:
+    """Or one of many, where the settings were for them all."""
+    if saved.positive is None:
+        return read.positive is not None and saved.score_means in ("classes", "predicted")
+    return label_key(read.positive) != label_key(saved.positive)
+
+
 def _is_another_model(read: ReadOptions, saved: ReadOptions) -> bool:
     """Or another class. A score column that the settings never knew may be the same one renamed."""
     return (
-        label_key(read.positive or "") != label_key(saved.positive or read.positive or "")
+        _is_another_class(read, saved)
         or saved.model not in (None, read.model)
         or any(name in saved.scores[1:] for name in read.scores[:1])
     )
@@ -171,6 +178,11 @@ def settings_from(given: Given, saved: Settings) -> Settings:
         return replace(settings, rule=None, goal=goal_text(goals), confidence=confidence)
     if confidence is not None and not settings.guarantees(own_goals):
         raise InputError("--confidence guarantees a goal, so it needs --goal, as in 'recall>=0.9'.")
+    if saved.rule and threshold is None and _is_another_class(read, saved.read):
+        raise InputError(
+            f"The saved threshold is not for the positive class {quoted(read.positive)}. "
+            "Give --threshold, or --goal to choose afresh."
+        )
     if saved.rule:
         threshold = saved.rule.threshold if threshold is None else threshold
         lower = saved.rule.review_from if lower is None else lower

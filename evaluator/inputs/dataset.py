@@ -184,8 +184,9 @@ def with_source(dataset: SameKind, **changes: Any) -> SameKind:
 
 
 def take(dataset: SameKind, rows: Ints) -> SameKind:
-    taken = with_predictions(dataset, lambda predictions: predictions.take(rows))
-    return with_source(taken, rows=dataset.source.needed_rows().iloc[rows])
+    source, taken = dataset.source, with_predictions(dataset, lambda predictions: predictions.take(rows))
+    cells = None if source.rows is None else source.rows.iloc[rows]
+    return with_source(taken, rows=cells, structure=source.structure.of_rows(rows))
 
 
 def noting(dataset: SameKind, *notices: Notice, **found: Any) -> SameKind:

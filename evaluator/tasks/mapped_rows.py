@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from evaluator.inputs.dataset import Dataset, with_predictions, with_source
+from evaluator.inputs.dataset import Dataset, take, with_source
 from evaluator.inputs.structure.record import Structure
-from evaluator.stats.arrays import Floats, Ints
+from evaluator.stats.arrays import Floats
 from evaluator.stats.calibration.cross_fit import cross_fitted, dealt, in_pieces
 from evaluator.stats.calibration.mapping import Method, ScoreMapping
 from evaluator.stats.predictions import Predictions
@@ -50,7 +50,10 @@ def with_cross_fitted(
         own = dealt(rows)[1] if number and shares is None else folds
         models[name] = replace(rows, score=cross_fitted(rows, own, method, prevalence))
     if shares is not None:
-        dataset, alongside = _rows_at(dataset, pieces), alongside[pieces]
+        dataset, alongside = take(dataset, pieces), alongside[pieces]
+        if (column := dataset.source.options.count) and not dataset.source.lines:  # each piece has its own
+            rows_now = dataset.source.needed_rows().assign(**{column: next(iter(models.values())).weight})
+            dataset = with_source(dataset, rows=rows_now)
     return _with_evaluated_splits(replace(dataset, models=models)), alongside
 
 
@@ -71,13 +74,7 @@ def _with_evaluated_splits(dataset: Dataset) -> Dataset:
         if len(structure.evaluated) == 1:
             splits[label] = plain
         elif rows is not None and not dataset.source.lines:
-            splits[label] = _rows_at(
+            splits[label] = take(
                 plain, np.flatnonzero(rows.index.isin(splits[label].source.needed_rows().index))
             )
     return with_source(dataset, structure=replace(structure, splits=splits))
-
-
-def _rows_at(dataset: Dataset, rows: Ints) -> Dataset:
-    source, taken = dataset.source, with_predictions(dataset, lambda model: model.take(rows))
-    cells = None if source.rows is None else source.rows.iloc[rows]
-    return with_source(taken, rows=cells, structure=source.structure.of_rows(rows))

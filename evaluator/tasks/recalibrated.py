@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self, TypeVar, cast
 
 from evaluator import formats
-from evaluator.inputs.dataset import Dataset
+from evaluator.inputs.dataset import AnyDataset, Dataset
 from evaluator.notices import InputError, Notice, Option, about, needs_two_classes, quoted
 from evaluator.stats.arrays import Floats
 from evaluator.stats.calibration.cross_fit import FOLDS, has_own_folds
@@ -53,11 +53,9 @@ class RecalibratedTask(BinaryTask):
         """Rows flatter what was tuned on them, whichever scale that was done on."""
         return self.before.fingerprint
 
-    @property
     @once_each
-    def tuning(self) -> BinaryTask:
-        rows = cast(Self, super().tuning)
-        return self if rows is self else replace(rows, before=self.before.tuning)
+    def _on_validation_rows(self, rows: AnyDataset) -> BinaryTask:
+        return replace(cast(Self, super()._on_validation_rows(rows)), before=self.before.tuning)
 
     def binary(self, name: str) -> BinaryTask:
         return self.before.binary(name)

@@ -137,3 +137,13 @@ def test_the_gate_refuses_a_threshold_tuned_on_the_same_data(run, tuning):
     assert status("may.csv", *tuning) == 2
     assert status("may.parquet", "--settings", "saved.json") == 2
     assert status("june.csv", "--settings", "saved.json") == 0
+
+
+@pytest.mark.parametrize("saved_for", [["--positive", "3"], []])
+def test_a_saved_threshold_is_not_carried_to_another_class(run, saved_for):
+    digits = SAMPLES["digits"].path
+    run("evaluate", digits, *saved_for, "--threshold", "0.9", "--save-settings", "saved.json")
+    again = ("evaluate", digits, "--settings", "saved.json", "--positive", "8")
+    refused = run(*again)
+    assert (refused.exit_code, "not for the positive class '8'" in refused.stderr) == (2, True)
+    assert json.loads(run(*again, "--threshold", "0.2", "--json").stdout)["threshold"] == 0.2
