@@ -36,7 +36,9 @@ class Chart {
   follow() {
     if (!this.element.dataset.shading) return;
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.shade(), 100);
+    const { stop } = this.board;
+    // A slow frame is no pause. If the pointer has moved on meanwhile, that arrives before the next one.
+    this.pause = setTimeout(() => requestAnimationFrame(() => stop === this.board.stop && this.shade()), 100);
   }
 
   shade() {
