@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from evaluator.inputs.examples.samples import load_sample
@@ -30,6 +33,21 @@ def test_models_follow_the_slider_and_can_be_held_at_one_recall(page, url):
     page.keyboard.press("Enter")
     expect(slider(page, "Recall")).to_have_attribute("aria-valuenow", "0.7777")
     expect(metric(page, "recall")).to_have_text(["77.8%", "77.8%"])
+
+
+def test_a_whisker_marks_its_figure_and_interval(page, url):
+    page.goto(f"{url}/compare?data=churn&{BARE}")
+    settle(page)
+    for _ in drag(page, [0.2, 0.6]):
+        for key, whole in (("precision", 100), ("roc_auc", 1)):
+            cell = metric(page, key).first.locator("..")
+            written = [float(number) / whole for number in re.findall(r"[\d.]+", cell.inner_text())]
+            placing = cell.locator(".tl-whisker").evaluate(
+                "({ style }) => style.backgroundPositionX + style.backgroundSize"
+            )
+            dot, bar, length = (float(share) / 100 for share in re.findall(r"([\d.]+)%", placing))
+            start = bar * (1 - length)
+            assert [dot, start, start + length] == pytest.approx(written, abs=0.0011)
 
 
 def test_the_demo_is_offered_and_the_visitors_data_stays(page, url):

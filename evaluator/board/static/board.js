@@ -77,6 +77,8 @@ class Board {
       const node = element.appendChild(document.createTextNode(""));
       bindColumn(element, element.dataset.text, (text) => (node.data = text));
     }
+    for (const element of this.all("[data-whisker]"))
+      bind(element, whiskerReader(this, element), (shares) => drawWhisker(element, shares));
     for (const element of this.all("[data-vars]"))
       for (const [name, column] of pairs(element.dataset.vars)) {
         const [variable, flag] = [`--${name}`, `data-no-${name}`];
