@@ -202,7 +202,21 @@ class CountTable:
 
     def at(self, thresholds: ArrayLike) -> Counts:
         cuts = np.asarray(thresholds, dtype=np.float64)
-        positive, negative = (np.asarray(np.searchsorted(side.scores, cuts)) for side in self.classes)
+        return self._from_entries(*(np.asarray(np.searchsorted(side.scores, cuts)) for side in self.classes))
+
+    def candidates(self, every_score: bool, more: ArrayLike) -> tuple[Floats, Counts]:
+        """The thresholds that a search tries, and their counts: all scores or the positives', then these."""
+        if every_score:
+            return (cuts := np.append(self.distinct_scores(), more)), self.at(cuts)
+        pairs = zip(self.classes, (self.observed or self)._below_positives(), strict=True)
+        entries = (np.append(below, np.searchsorted(side.scores, more)) for side, below in pairs)
+        return np.append(self.positives.scores, more), self._from_entries(*entries)
+
+    @once_each  # for every goal, cost and prevalence
+    def _below_positives(self) -> list[Ints]:
+        return [np.searchsorted(side.scores, self.positives.scores) for side in self.classes]
+
+    def _from_entries(self, positive: Ints, negative: Ints) -> Counts:
         return Counts(
             tp=self.positives.weight_from(positive),
             fp=self.negatives.weight_from(negative),

@@ -158,8 +158,7 @@ def ratio_range(costs: Costs, threshold: float) -> tuple[float, float]:
     if np.isnan(costs.ratio):
         costs = replace(costs, scenario=Scenario(fp=Cost(1), fn=Cost(1)))
     table = costs.table
-    rivals = table.distinct_scores() if costs.false_alarms_may_pay else table.positives.scores
-    parts = costs.by_outcome(np.append(rivals, [np.inf, threshold]))
+    parts = costs.by_outcome(*table.candidates(costs.false_alarms_may_pay, [np.inf, threshold]))
     positives, negatives = (side[:-1] - side[-1] for side in (parts.tp + parts.fn, parts.fp + parts.tn))
     break_even = ratio(-negatives, positives) * costs.ratio
     low = float(break_even.max(where=positives > 0, initial=0))

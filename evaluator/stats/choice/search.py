@@ -72,11 +72,10 @@ def choose(
     # A cut at a negative's score only adds false alarms to the cut above it. Where that cannot help, skip it.
     every_score = confidence is not None or not set(goal.keys) <= _HURT_BY_FALSE_ALARMS
     every_score |= "cost" in goal.keys and costs.false_alarms_may_pay
-    scores = table.distinct_scores() if every_score else table.positives.scores
     # The top score stays, since the cut above it flags nobody, which leaves some metrics undefined.
     top = table.negatives.scores[-1:]
-    cuts = np.concatenate([scores, top[top > scores[-1]], [np.inf]])
-    counts = table.at(cuts)  # ascending, which searches faster
+    is_left_out = (top > table.positives.scores[-1]) & (not every_score)
+    cuts, counts = table.candidates(every_score, np.append(top[is_left_out], np.inf))
     allowed, in_effect = screened(goal, goal.keys, costs, cuts, counts, confidence)
     merit = -costs.reached("cost", cuts, counts) if goal.objective == "cost" else goal.merit(counts)
     allowed &= ~np.isnan(merit)

@@ -52,9 +52,7 @@ def group_tables(
     def parts(side: ClassScores, rows: Ints) -> list[ClassScores]:
         def by_group(block: slice) -> list[Ints]:
             codes = grouping.codes[rows[block]]
-            entries = np.argsort(
-                codes, stable=True
-            )  # a radix sort, which leaves each group's scores in order
+            entries = np.argsort(codes, stable=True)  # a radix sort, which keeps the scores in order
             starts = np.searchsorted(codes, np.arange(1, size, dtype=codes.dtype), sorter=entries)
             return np.split(entries + block.start, starts)
 
