@@ -1,9 +1,6 @@
 """The server listens first, and loads the libraries while the browser is opening. So this imports none."""
 
-import gc
-from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
@@ -26,26 +23,14 @@ def warm_up() -> Future[None]:
 
 
 def _load() -> None:
-    with _kept_for_good():
-        from evaluator.inputs.examples import demo
-        from evaluator.ui.session import ahead, links
+    from evaluator.inputs.examples import demo
+    from evaluator.ui.session import ahead, links
 
-        if links.opening:  # its sorting needs only the other core
-            ahead.prepare(links.opening[0])
-        for module in walk_packages(ui.__path__, f"{ui.__name__}."):
-            import_module(module.name)
-        demo.train(demo.DemoSettings())
-
-
-@contextmanager
-def _kept_for_good() -> Iterator[None]:
-    """Libraries are never garbage, and searching them for it takes a sixth of the time that they load in."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
+    if links.opening:  # its sorting needs only the other core
+        ahead.prepare(links.opening[0])
+    for module in walk_packages(ui.__path__, f"{ui.__name__}."):
+        import_module(module.name)
+    demo.train(demo.DemoSettings())
 
 
 def wait_for_libraries() -> None:
