@@ -45,8 +45,12 @@ def threshold_label(threshold: float, table: CountTable) -> str:
 
 
 def _stops(table: CountTable, axis: ScoreAxis, most: int) -> Floats:
-    distinct = [side.scores[run_starts(side.scores)] for side in table.classes]
-    scores = np.union1d(*distinct) if max(map(len, distinct)) < most else None
+    # The lowest scores usually show that there are too many, without a pass over them all.
+    has_few = all(
+        len(run_starts(side.scores[:end])) < most for end in (4 * most, None) for side in table.classes
+    )
+    distinct = (side.scores[run_starts(side.scores)] for side in table.classes)
+    scores = np.union1d(*distinct) if has_few else None
     if scores is None or len(scores) > most * 0.9:
         steps, scores = (
             most // 4,

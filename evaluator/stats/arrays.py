@@ -36,18 +36,6 @@ def below_and_up_to(ordered: Floats, values: Floats) -> tuple[Ints, Ints]:
     return below, up_to
 
 
-def ascending_order(values: Floats) -> Ints:
-    """A stable argsort of numbers that are not NaN, in half the time of any of NumPy's own."""
-    # Sorting values is far quicker than ranking them, so each one's last bits make way for its place.
-    keys, places = np.add(values, 0.0, dtype=np.float64).view(np.int64), (1 << len(values).bit_length()) - 1
-    keys ^= keys >> 63 & np.iinfo(np.int64).max  # as integers, negative floats run backwards
-    keys &= ~places
-    keys |= np.arange(len(values))
-    keys.sort()
-    keys &= places
-    return keys[np.argsort(values[keys], stable=True)]  # quick, since few are still out of order
-
-
 def arrays_at(record: object, places: Ints | Bools | slice) -> dict[str, Any]:
     """Those of a record's fields that are arrays, each at these places."""
     return {name: part[places] for name, part in vars(record).items() if isinstance(part, np.ndarray)}

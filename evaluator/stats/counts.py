@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints, arrays_at, ascending_order, run_starts
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, Ints, arrays_at, run_starts
 from evaluator.stats.effort import in_parallel, once_each
 from evaluator.stats.predictions import Predictions
 
@@ -316,6 +316,6 @@ def ranked_rows(predictions: Predictions) -> list[Ints]:
 
     def ranked(members: Bools) -> Ints:
         rows = np.flatnonzero(members if predictions.weight is None else members & (predictions.weight > 0))
-        return rows[ascending_order(predictions.score[rows])]
+        return rows[np.argsort(predictions.score[rows])]
 
     return in_parallel(ranked, (predictions.is_positive, ~predictions.is_positive), len(predictions))

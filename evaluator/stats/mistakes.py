@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Bools, Floats, Ints, ascending_order
+from evaluator.stats.arrays import Bools, Floats, Ints
 from evaluator.stats.predictions import ClassPredictions, Predictions
 
 
 def _surest_first(members: Bools, sureness: Floats | None, weight: Floats | None) -> Ints:
     """Ties keep the order of the file, so that pages of rows never overlap."""
     rows = np.flatnonzero(members if weight is None else members & (weight > 0))
-    return rows if sureness is None else rows[ascending_order(-sureness[rows])]
+    return rows if sureness is None else rows[np.argsort(-sureness[rows], stable=True)]
 
 
 def _need_single_rows(predictions: Predictions) -> None:

@@ -6,14 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from evaluator.notices import InputError
-from evaluator.stats.arrays import Bools, Floats, ratio, run_starts
+from evaluator.stats.arrays import ROUNDING, Bools, Floats, ratio, run_starts
 from evaluator.stats.calibration.fit import NOT_PROBABILITIES
 from evaluator.stats.counts import ClassScores, CountTable
 from evaluator.stats.curves import TOLERANCE, curve_thresholds
 from evaluator.stats.intervals.bounds import Cells
 from evaluator.stats.metrics import METRICS
-
-ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ from evaluator import formats
 from evaluator.board.format import Board, Frames
 from evaluator.charts.decision_aids import BASELINES, in_sight
 from evaluator.charts.probabilities import decision_curve, reliability_chart
-from evaluator.stats.calibration.reliability import ROUNDING, Reliability, isotonic, reliability
+from evaluator.stats.arrays import ROUNDING
+from evaluator.stats.calibration.reliability import Reliability, isotonic, reliability
 from evaluator.stats.choice.benefit import net_benefit, net_benefit_of_flagging_all
 from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.catalogue import CATALOGUE
