@@ -26,7 +26,26 @@ def test_a_capacity_for_a_period_is_a_share_of_its_cases(text, share):
 
 
 @pytest.mark.parametrize(
-    "rows", [ROWS.drop(columns="date"), ROWS.assign(split=["train"] * 2 + ["test"] * 998)]
+    ("dates", "text", "share"),
+    [
+        (["2026-01", "2026-02"], "50 a month", 0.1),
+        (["2026-01", "2026-02", "2026-03", "2026-04"], "50 a month", 0.2),
+        (["2026Q1", "2026Q2"], "50 a month", 0.3),
+        (["2026-01-05", "2026-01-12"], "50 a week", 0.1),
+    ],
+)
+def test_a_date_that_stands_for_a_period_counts_for_all_of_it(dates, text, share):
+    rows = ROWS.assign(date=pd.Index(dates).repeat(len(ROWS) // len(dates)))
+    assert share_of_cases(text, task_of(from_frame(rows, ReadOptions(time="date")))) == pytest.approx(share)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS.drop(columns="date"),
+        ROWS.assign(date="2026-03"),
+        ROWS.assign(split=["train"] * 2 + ["test"] * 998),
+    ],
 )
 def test_it_needs_all_the_cases_of_some_dates(rows):
     with pytest.raises(InputError, match="Cases expected"):

@@ -7,6 +7,7 @@ import numpy as np
 from evaluator.inputs.cells import typed
 from evaluator.notices import InputError, quoted
 from evaluator.stats.effort import once_each
+from evaluator.stats.periods.calendar import Days, distinct_days
 from evaluator.tasks.binary import BinaryTask
 
 _DAYS_IN = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
@@ -19,14 +20,22 @@ def cases_a_day(task: BinaryTask) -> float | None:
     source, unlabelled = task.source, task.source.structure.unlabelled
     if source.structure.splits or source.lines or task.scenario.prevalence is not None:
         return None
-    cases, ends = 0.0, []
+    cases, seen = 0.0, []
     for rows in filter(None, (task.dataset, unlabelled)):
         if (days := rows.source.structure.days) is None:
             return None
         is_dated, weight = ~np.isnat(days), rows.predictions.weight
         cases += is_dated.sum() if weight is None else weight[is_dated].sum()
-        ends += [days[is_dated].min(), days[is_dated].max()] if is_dated.any() else []
-    return float(cases / (np.ptp(ends).astype(int) + 1))
+        seen.append(distinct_days(days))
+    dates = np.unique(np.concatenate(seen))
+    return float(cases / _days_covered(dates)) if len(dates) > 1 else None
+
+
+def _days_covered(dates: Days) -> float:
+    """A date can stand for the week, month or quarter that it starts, so the last is as long as most."""
+    months = dates.astype("datetime64[M]")
+    starts = months.view(np.int64) * _DAYS_IN["month"] if (months == dates).all() else dates.view(np.int64)
+    return float(np.ptp(starts) + np.median(np.diff(starts)))
 
 
 def share_of_cases(text: str, task: BinaryTask) -> float | None:

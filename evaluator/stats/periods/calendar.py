@@ -25,8 +25,7 @@ class Periods:
 
     @classmethod
     def of(cls, days: Days, unit: str | None = None) -> Self:
-        first, offsets = _from_the_first(days)
-        distinct = first + np.flatnonzero(np.bincount(offsets + 1)[1:])
+        distinct = distinct_days(days)
         starts = {each: np.unique(_start_of(distinct, each)) for each in UNITS}
         unit = unit or _natural_unit(starts)
         if len(starts[unit]) > MOST_PERIODS:
@@ -48,6 +47,12 @@ class Periods:
         of_each_day = np.searchsorted(self.starts, first + np.arange(offsets.max(initial=0) + 1), "right") - 1
         codes = np.append(of_each_day, len(self.starts)).astype(np.uint16)[offsets]
         return Grouping(codes, (*self.labels, "(missing)"), missing=len(self.starts))
+
+
+def distinct_days(days: Days) -> Days:
+    """In order, and without NaT."""
+    first, offsets = _from_the_first(days)
+    return np.asarray(first + np.flatnonzero(np.bincount(offsets + 1)[1:]))
 
 
 def _from_the_first(days: Days) -> tuple[np.datetime64, NDArray[np.int64]]:
