@@ -14,7 +14,7 @@ from evaluator.tasks.settings import Settings
 from evaluator.tasks.words import Words
 from evaluator.ui.session import ahead
 from evaluator.ui.session.draft import Draft
-from evaluator.ui.session.loading import add_scores, use_draft
+from evaluator.ui.session.loading import add_scores, spare_scores, use_draft
 from evaluator.ui.session.store import Store, Visit
 from evaluator.ui.session.uploads import Upload
 from evaluator.ui.session.visitor import Visitor
@@ -130,3 +130,17 @@ def test_another_column_joins_the_comparison_and_the_threshold_stays():
         add_scores(visitor, "site")
     add_scores(visitor, "points")
     assert (visitor.task.names, visitor.threshold) == (("score", "points"), 0.3)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "offered"),
+    [
+        (ReadOptions(scores=("p_1",)), True),
+        (ReadOptions(scores=("p_0",), positive="1", score_means="negative"), False),
+        (ReadOptions(scores=("p_0", "p_1")), False),
+    ],
+)
+def test_no_column_is_offered_that_would_take_on_a_special_meaning(chosen, offered):
+    rows = "label,p_0,p_1,points\n" + "".join(f"{n % 2},0.{90 - n},0.{n + 10},{n % 7}\n" for n in range(40))
+    use_draft(visitor := Visitor(), Draft(Upload("visits.csv", rows.encode()), chosen=chosen))
+    assert ("points" in spare_scores(visitor)) == offered

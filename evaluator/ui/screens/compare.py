@@ -17,7 +17,7 @@ from evaluator.tasks.binary import BinaryTask
 from evaluator.tasks.lineup import MAX_MODELS, Lineup, entrants, is_demo, two_class_view
 from evaluator.ui.screens import band, rival_upload
 from evaluator.ui.session import links
-from evaluator.ui.session.loading import add_scores
+from evaluator.ui.session.loading import add_scores, spare_scores
 from evaluator.ui.session.visitor import Visitor
 from evaluator.ui.widgets import file_example, frame, mount
 from evaluator.ui.widgets.fields import Fields, of_view
@@ -25,7 +25,6 @@ from evaluator.ui.widgets.rate_limit import rate_limit
 from evaluator.ui.widgets.text import explain, say
 from evaluator.views.compare.compare_board import compare_board
 from evaluator.views.compare.holds import HOLDS, typed_target
-from evaluator.views.diagnose.groups_board import numeric_columns
 
 
 def show(visitor: Visitor) -> None:
@@ -157,7 +156,7 @@ def _offer(visitor: Visitor, task: BinaryTask) -> None:
     own, samples = st.columns(2)
     with own.container(border=True, height="stretch", key="card-own"):
         say("Bring your own", "title")
-        if not _offer_columns(visitor, task):
+        if not _offer_columns(visitor):
             file_example.show(
                 "A column of scores for each model, in one file or several.",
                 ("id", "label", "new_model", "old_model"),
@@ -178,11 +177,9 @@ def _offer(visitor: Visitor, task: BinaryTask) -> None:
         st.button("Compare the churn models", on_click=_try_churn, args=(visitor,))
 
 
-def _offer_columns(visitor: Visitor, task: BinaryTask) -> bool:
+def _offer_columns(visitor: Visitor) -> bool:
     """Those of the uploaded file that could be another model's scores, if there are any."""
-    if not (visitor.loaded.draft and visitor.loaded.whole.in_view and task.has_scores):
-        return False
-    if columns := numeric_columns(task.source):
+    if columns := spare_scores(visitor):
         fields = Fields(f"rival-column-{visitor.edition}")
         options: dict[str | None, str] = {None: "Choose", **{name: name for name in columns}}
         label = "Another model's scores in your file"

@@ -10,6 +10,7 @@ from evaluator.inputs.structure.steps import narrowed
 from evaluator.tasks.settings import Settings, View
 from evaluator.ui.session.draft import Draft
 from evaluator.ui.session.visitor import Visitor
+from evaluator.views.diagnose.groups_board import numeric_columns
 
 
 def use_draft(visitor: Visitor, draft: Draft, saved: Settings | None = None) -> None:
@@ -30,6 +31,13 @@ def use_draft(visitor: Visitor, draft: Draft, saved: Settings | None = None) -> 
     elif saved:
         trial.apply(saved)
     vars(visitor).update(vars(trial))
+
+
+def spare_scores(visitor: Visitor) -> list[str]:
+    """Columns that `add_scores` takes. It reads them as the first, which must be a plain score itself."""
+    whole = visitor.loaded.whole
+    is_plain = whole.in_view and whole.source.options.score_means == "positive"
+    return numeric_columns(whole.source) if visitor.loaded.draft and is_plain else []
 
 
 def add_scores(visitor: Visitor, column: str) -> None:
