@@ -67,7 +67,9 @@ class Student(Visitor):
     def check(self) -> None:
         boards = self.boards
         shown = self.text + "".join(board["html"] for board in boards)
-        assert set(re.findall(r"student-\d+-\d+\.csv", shown)) <= {self.name}, "another's file is named"
+        assert set(re.findall(r"student-(\d+)-\d+\.csv", shown)) <= {str(self.number)}, (
+            "another's file is named"
+        )
         assert 'role="alert">' not in self.text, f"an error on /{self.page}"
         assert float(self.link["threshold"]) == self.threshold
         if self.page == "":
