@@ -25,7 +25,7 @@ def assumptions(costs: Costs, volume: str = "", has_band: bool = False) -> str:
         prices.append(f"a review {_price(Cost(review.cost), scenario.currency)}")
     if not prices:
         return ""
-    volume = volume or formats.plural(scenario.volume_of(costs.table), "case")
+    volume = volume or formats.plural(costs.volume, "case")
     in_turn = " and ".join(filter(None, (", ".join(prices[:-1]), prices[-1])))
     return f"Totals are for {volume}, where {in_turn}."
 

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 from evaluator.board.assets import plotly_js
 from evaluator.tasks.settings import Settings
-from evaluator.ui.session.routes import PLOTLY_FILE
+from evaluator.ui.session.startup import PLOTLY_FILE
 from tests.browser import harness
 from tests.browser.harness import drag, go_to, live, on_screen, type_threshold, upload, use_upload
 from tests.browser.relay import relay

@@ -9,14 +9,12 @@ from evaluator.stats.counts import CELLS, CountTable
 SMALLEST, LARGEST = 1e-30, 1e30
 #: Beyond this, a float no longer counts in ones.
 MOST_CASES = 1e15
+_LOWEST_RATE = 1e-12
 
 
 def _check_cost(cost: float) -> None:
     if cost and not SMALLEST <= abs(cost) <= LARGEST:
         raise InputError(f"A cost is 0, or from {SMALLEST:g} to {LARGEST:g} in size, not {cost:g}.")
-
-
-_LOWEST_RATE = 1e-12
 
 
 @dataclass(frozen=True)

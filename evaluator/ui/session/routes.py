@@ -19,7 +19,6 @@ from evaluator.board.assets import plotly_js
 from evaluator.ui.session import startup
 
 COOKIE = "threshold-lab-browser"
-PLOTLY_FILE = startup.PLOTLY_FILE
 _PRIVATE = {"Cache-Control": "no-store"}
 #: Files that were asked for, until the browser fetches them: each one's name, and how to make it.
 _downloads: TTLCache[str, tuple[str, Callable[[], bytes]]] = TTLCache(256, 60)
@@ -85,7 +84,7 @@ class _BrowserCookie:
 
 
 ROUTES = [
-    Route(f"/{{prefix:path}}{PLOTLY_FILE}", _send_plotly),
+    Route(f"/{{prefix:path}}{startup.PLOTLY_FILE}", _send_plotly),
     Route("/{prefix:path}threshold-lab-file/{token}", _send_file),
     Route("/{prefix:path}threshold-lab-visit/{name}", _is_kept),
 ]

@@ -14,11 +14,11 @@ from evaluator.inputs.cells import typed
 from evaluator.notices import InputError
 from evaluator.stats.arrays import Floats
 from evaluator.tasks.settings import Settings
-from evaluator.ui.session.routes import PLOTLY_FILE
+from evaluator.ui.session.startup import PLOTLY_FILE, PLOTLY_LOADER
 from evaluator.ui.session.visitor import Visitor
 from evaluator.views.render import styles
 
-_SCRIPT = assets.script() + Path(__file__).with_name("mount.js").read_text("utf-8")
+_SCRIPT = assets.script() + PLOTLY_LOADER + Path(__file__).with_name("mount.js").read_text("utf-8")
 _STYLES = styles()
 
 

@@ -31,7 +31,7 @@ def recommendation(choice: BandChoice) -> str:
 
 
 def reasons(choice: BandChoice, rows: str = "this data") -> list[str]:
-    band, volume = choice.band, choice.costs.scenario.volume_of(choice.table)
+    band, volume = choice.band, choice.costs.volume
     workload = (
         f"On {rows} it sends {formats.percent(band.reviewed)} of cases to review, which is "
         f"{formats.count(round(band.reviewed * volume))} of {formats.count(volume)}."

@@ -68,9 +68,7 @@ def decide_board(
     by_cost = goal.objective == "cost" and costs.scenario.has_costs
     parts = {
         "answer": _answer(task, chosen, outlook, panels) if chosen else None,
-        "goal": _goal(goal, chosen, panels, costs.scenario.volume_of(costs.table))
-        if has_scores and not by_cost
-        else None,
+        "goal": _goal(goal, chosen, panels, costs.volume) if has_scores and not by_cost else None,
         "cost": _cost(costs, panels) if costs.scenario.has_costs else None,
         "splits": _splits(task, panels) if has_scores and task.tuning is not task else None,
         "gain": _gain(panels) if has_scores and panels.table.has_both_classes else None,
