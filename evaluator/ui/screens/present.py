@@ -35,20 +35,14 @@ _NOUNS = {
 def show(visitor: Visitor, task: BinaryTask) -> None:
     settings, rule = visitor.settings, visitor.rule
     aim, is_tuned = Aim.of(task, settings), bool(rule.tuned_for) and task.flatters(rule)
+    cuts = rule.cuts if is_tuned else ()
+    shown = task, settings.words, settings.options
     if visitor.has_band:
-        build = partial(present_band_board, tuned=rule.cuts if is_tuned else ())
+        build = partial(present_band_board, *shown, tuned=cuts, aim=aim)
     else:
-        build = partial(present_board, tuned=rule.threshold if is_tuned else None)
-    depends_on = (
-        visitor.has_band,
-        settings.words,
-        tuple(settings.options.items()),
-        build.keywords["tuned"],
-        aim,
-    )
-    mount.threshold_board(
-        visitor, "present", partial(build, task, settings.words, settings.options, aim=aim), *depends_on
-    )
+        build = partial(present_board, *shown, tuned=rule.threshold if is_tuned else None, aim=aim)
+    options = tuple(settings.options.items())
+    mount.threshold_board(visitor, "present", build, visitor.has_band, settings.words, options, cuts, aim)
 
 
 def all_together(visitor: Visitor) -> None:

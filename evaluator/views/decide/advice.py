@@ -52,7 +52,7 @@ def reasons(choice: Choice, rows: str = "this data") -> list[str]:
     if scenario.has_costs:
         totals = costs.at([choice.threshold, np.inf, -np.inf]).tolist()
         chosen, nobody, everybody = (money(total, scenario.currency) for total in totals)
-        subject = f"For {formats.plural(scenario.volume_of(choice.table), 'case')} it"
+        subject = f"For {formats.plural(choice.costs.volume, 'case')} it"
         sentences.append(
             f"{subject} costs {chosen}, against {nobody} for flagging nobody and {everybody} for everybody."
         )
@@ -125,7 +125,7 @@ def forecasts_of(
     choice: Choice, outlook: Outlook | None, seen: Mapping[str, float], meanings: Mapping[str, str]
 ) -> list[Forecast]:
     scenario, found = choice.costs.scenario, []
-    meanings = {**meanings, "cost": f"For {formats.plural(scenario.volume_of(choice.table), 'case')}"}
+    meanings = {**meanings, "cost": f"For {formats.plural(choice.costs.volume, 'case')}"}
     for key, value in seen.items():
         metric = BOUNDED.get(key) or Metric(key=key, name=choice.goal.objective_name)
         write = partial(metric.written, currency=scenario.currency)
